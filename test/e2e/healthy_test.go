@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/nodetriage/nodetriage/pkg/report"
+	"github.com/nodetriage/nodetriage/test/compat"
 	"github.com/nodetriage/nodetriage/test/e2e/harness"
 )
 
@@ -54,6 +55,13 @@ func TestHealthyNode(t *testing.T) {
 		graceOver := time.Now().Add(2*time.Minute + 15*time.Second)
 
 		n.Run("kubectl exec prints the report", reportThroughExec)
+		n.Eventually("every released metric is served", func() error {
+			page, err := n.Scrape()
+			if err != nil {
+				return err
+			}
+			return compat.Check("*/metrics-node.txt", compat.Metrics(page))
+		})
 		n.Run("the agent's token", agentsToken)
 		n.Sh("systemctl restart kubelet")
 		time.Sleep(time.Until(graceOver))

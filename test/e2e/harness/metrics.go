@@ -39,14 +39,20 @@ type Sample struct {
 
 var labelPair = regexp.MustCompile(`(\w+)="([^"]*)"`)
 
+// Scrape returns the agent's page of metrics.
+func (n *Node) Scrape() (string, error) {
+	page, err := get(n.anonymous, "http://"+n.ip+":20260/metrics")
+	return string(page), err
+}
+
 // Metrics scrapes the agent and returns the matching series of the metric nodetriage_NAME.
 func (n *Node) Metrics(name string, want Labels) ([]Sample, error) {
-	page, err := get(n.anonymous, "http://"+n.ip+":20260/metrics")
+	page, err := n.Scrape()
 	if err != nil {
 		return nil, err
 	}
 	var samples []Sample
-	for line := range strings.Lines(string(page)) {
+	for line := range strings.Lines(page) {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "nodetriage_"+name)
 		if !ok || strings.IndexAny(rest, "{ ") != 0 {
 			continue
