@@ -3,13 +3,8 @@
 package mounts
 
 import (
-	"bufio"
-	"bytes"
 	"fmt"
-	"hash/maphash"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 )
@@ -59,74 +54,13 @@ func Read(root *host.Root, pid int, kubeletRoot string) (Facts, error) {
 		kubeletRoot = target
 	}
 	facts, err := parse(file, kubeletRoot+"/pods/")
+	if err == nil && facts.Total == 0 {
+		err = io.ErrUnexpectedEOF // the table of a process that is exiting
+	}
 	if err != nil {
 		return Facts{}, fmt.Errorf("read %s: %w", name, err)
 	}
 	limit, _ := root.ReadUint("/proc/sys/fs/mount-max") // since Linux 4.9
 	facts.File, facts.Max = name, int(min(limit, 1<<31-1))
 	return facts, nil
-}
-
-// parse streams the table, which the libraries for it do only on Linux.
-func parse(table io.Reader, podsDir string) (Facts, error) {
-	var facts Facts
-	var stacked []byte
-	seed, stacks := maphash.MakeSeed(), map[uint64]int32{}
-	lines := bufio.NewScanner(table)
-	lines.Buffer(make([]byte, 32<<10), 1<<20) // an overlay lists all its layers
-	for lines.Scan() {
-		if len(lines.Bytes()) == 0 {
-			continue
-		}
-		facts.Total++
-		rest, filesystem, whole := bytes.Cut(lines.Bytes(), []byte(" - "))
-		var target []byte
-		for field := 0; field < 5 && whole; field++ {
-			target, rest, whole = bytes.Cut(rest, []byte(" "))
-		}
-		if !whole {
-			return Facts{}, fmt.Errorf("line %d is not a mount", facts.Total)
-		}
-		target = unescape(target)
-		key := maphash.Bytes(seed, target)
-		if stacks[key]++; int(stacks[key]) > facts.StackedCount {
-			stacked, facts.StackedCount = append(stacked[:0], target...), int(stacks[key])
-		}
-		if bytes.HasPrefix(target, []byte(podsDir)) && stacks[key] == 1 && len(facts.Volumes) < maxVolumes {
-			fsType, _, _ := bytes.Cut(filesystem, []byte(" "))
-			facts.addVolume(string(target), len(podsDir), string(fsType))
-		}
-	}
-	if facts.Total == 0 && lines.Err() == nil {
-		return Facts{}, io.ErrUnexpectedEOF // the table of a process that is exiting
-	}
-	facts.Stacked = string(stacked)
-	return facts, lines.Err()
-}
-
-func (f *Facts) addVolume(target string, podAt int, fsType string) {
-	switch parts := strings.Split(target[podAt:], "/"); {
-	case len(parts) >= 4 && parts[1] == "volumes":
-		f.Volumes = append(f.Volumes, Volume{target, fsType, parts[0], strings.TrimPrefix(parts[2], "kubernetes.io~"), parts[3]})
-	case len(parts) >= 3 && parts[1] == "volume-subpaths":
-		f.Volumes = append(f.Volumes, Volume{target, fsType, parts[0], "subpath", parts[2]})
-	}
-}
-
-// unescape undoes the kernel's octal escapes, such as \040 for a space.
-func unescape(field []byte) []byte {
-	if bytes.IndexByte(field, '\\') < 0 {
-		return field
-	}
-	var out []byte
-	for i := 0; i < len(field); i++ {
-		if field[i] == '\\' && i+3 < len(field) {
-			if c, err := strconv.ParseUint(string(field[i+1:i+4]), 8, 8); err == nil {
-				out, i = append(out, byte(c)), i+3
-				continue
-			}
-		}
-		out = append(out, field[i])
-	}
-	return out
 }
