@@ -2,10 +2,15 @@ package mounts
 
 import (
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/moby/sys/mountinfo"
 )
+
+// collectEvery bounds the garbage of a huge table; an ordinary one never comes to it. mountinfo allocates
+// about 500 bytes for each line, so fast that the heap would overshoot while the collector ran beside it.
+const collectEvery = 8000
 
 // parse reads the table again with the portable parser if mountinfo cannot read it. mountinfo refuses a line
 // of 64 KiB, which an overlay with many layers can have, and the blank or shortened lines of a copied file.
@@ -26,6 +31,9 @@ func parseWithMountinfo(table io.Reader, podsDir string) (_ Facts, ok bool) {
 			return false, true // stop is ignored for a mount that is skipped
 		}
 		mounts.add(info.Mountpoint, info.FSType)
+		if mounts.total%collectEvery == 0 {
+			runtime.GC()
+		}
 		return true, false
 	})
 	return mounts.facts(), err == nil && len(doubted) == 0
