@@ -1,0 +1,86 @@
+package failure
+
+import (
+	"cmp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
+)
+
+// FromEvent parses an Event about a pod. It reports false for one that tells of no failing stage.
+func FromEvent(e *corev1.Event) (Failure, bool) {
+	about := &e.InvolvedObject
+	// A pull's back-off is the one failure that the kubelet calls Normal.
+	if about.Kind != "Pod" || e.Type != corev1.EventTypeWarning && e.Reason != "BackOff" {
+		return Failure{}, false
+	}
+	f := fromReason(e.Reason, e.Message)
+	if f.Stage == "" && e.Reason == "Failed" { // the kubelet's one reason for all that keeps a container from starting
+		f.at(Container, Error, e.Message)
+	}
+	f.Pod, f.Node = about.Namespace+"/"+about.Name, cmp.Or(e.Source.Host, e.ReportingInstance)
+	f.Time = cmp.Or(e.LastTimestamp.Time, e.EventTime.Time, e.CreationTimestamp.Time)
+	if e.Series != nil {
+		f.Time = e.Series.LastObservedTime.Time
+	}
+	if f.Stage == Scheduling {
+		f.Node = "" // the instance is the scheduler's
+	}
+	return f, f.Stage != ""
+}
+
+// FromPod parses what a pod's status says of the pod as a whole: that it has no node, or that the kubelet refused or ended it.
+func FromPod(pod *corev1.Pod) (f Failure, failed bool) {
+	status := &pod.Status
+	for _, c := range status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && pod.Spec.NodeName == "" {
+			f = fromReason("FailedScheduling", c.Message)
+			f.Time = c.LastTransitionTime.Time
+		}
+	}
+	if f.Stage == "" && status.Phase == corev1.PodFailed && status.Reason != "" && status.Reason != "DeadlineExceeded" {
+		// Each of the kubelet's admission checks has a reason of its own.
+		if f = fromReason(status.Reason, status.Message); f.Stage != Running {
+			f.at(Admission, Error, status.Message)
+		}
+	}
+	f.Pod, f.Node = pod.Namespace+"/"+pod.Name, pod.Spec.NodeName
+	return f, f.Stage != ""
+}
+
+// FromContainer parses a container's status: why it cannot start, or else how it last ended.
+// Whether that end still matters is for the caller to say.
+func FromContainer(pod *pods.Pod, c *pods.Container) (f Failure, failed bool) {
+	if stage, _, _ := stageOf(c.Waiting); stage != "" && (stage != Running || c.Last == nil) {
+		f = fromReason(c.Waiting, c.Message)
+	} else if last := c.Last; last != nil {
+		if f = fromReason(last.Reason, last.Message); f.Stage == "" {
+			f.at(Running, Exit, "")
+		}
+		f.Time = last.Finished
+	}
+	f.Pod, f.Node = pod.Key(), pod.Node
+	return f, f.Stage != ""
+}
+
+// fromReason lets the reason name the stage if it can. The message may quote a pod.
+func fromReason(reason, message string) Failure {
+	message = strings.Join(strings.Fields(strings.ReplaceAll(message, `\"`, `"`)), " ")
+	f := Parse(message)
+	stage, manner, _ := stageOf(reason)
+	switch {
+	case reason == "Evicted":
+		stage, manner = Running, Error
+	case reason == "Unhealthy":
+		stage, manner = Running, Probe
+	case strings.HasPrefix(reason, "OutOf"): // and any resource's name
+		stage, manner = Admission, Error
+	}
+	refined := stage == Sandbox && f.Stage == Network || stage == Running && f.Stage == Admission && reason == "Evicted"
+	if stage != "" && !refined {
+		f.at(stage, manner, message)
+	}
+	return f
+}
