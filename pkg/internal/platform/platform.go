@@ -1,0 +1,54 @@
+// Package platform knows how a node's distribution restarts a service, shows its log and changes a setting.
+// Fixes ask it, in place of spelling out one distribution's commands.
+package platform
+
+import (
+	"cmp"
+
+	"github.com/nodetriage/nodetriage/bpf-free-probes/daemons"
+)
+
+// The distributions that differ from a kubelet under systemd with a configuration file, as daemons names them.
+const (
+	bottlerocket = "bottlerocket"
+	k0s          = "k0s"
+	k3s          = "k3s"
+	microk8s     = "microk8s"
+	openShift    = "openshift"
+	rke2         = "rke2"
+	talos        = "talos"
+)
+
+// Platform is one node's way of doing things.
+type Platform struct{ node *daemons.Facts }
+
+// Of returns the platform of a node. What is not known of it is taken to be as on a standard one.
+func Of(node *daemons.Facts) Platform { return Platform{node} }
+
+// Standard returns the platform of a node that kubeadm set up.
+func Standard() Platform { return Of(&daemons.Facts{}) }
+
+// Value returns one of the node's names or paths, or "" if there is no such value.
+func (p Platform) Value(name string) string {
+	kubelet, runtime := &p.node.Kubelet, &p.node.Runtime
+	switch name {
+	case "kubeletUnit":
+		return cmp.Or(kubelet.Unit.Name, "kubelet.service")
+	case "kubeletRoot":
+		return cmp.Or(kubelet.RootDir, "/var/lib/kubelet")
+	case "kubeletConfig":
+		return cmp.Or(kubelet.ConfigFile, "/var/lib/kubelet/config.yaml")
+	case "kubeletSettings":
+		return cmp.Or(p.settingsOutsideTheFile(), p.Value("kubeletConfig"))
+	case "runtime":
+		return cmp.Or(runtime.Name, "containerd")
+	case "runtimeUnit":
+		return cmp.Or(runtime.Unit.Name, "containerd.service")
+	case "runtimeRoot":
+		return cmp.Or(runtime.RootDir, "/var/lib/containerd")
+	case "runtimeConfig":
+		return cmp.Or(runtime.ConfigFile, "/etc/containerd/config.toml")
+	default:
+		return ""
+	}
+}
