@@ -14,7 +14,7 @@ SCRIPTS = $(shell grep -rlE '^\#!.*bash|^\# shellcheck shell' .ci deploy test)
 # The packages with files that need cgo and libsystemd's headers.
 SDJOURNAL = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build.*sdjournal' .)))
 
-.PHONY: build run test lint cross rules chart manifests docs oracle e2e e2e-vm bench soak image dist deploy clean
+.PHONY: build run test lint cross rules chart manifests generate oracle e2e e2e-vm bench soak image dist deploy clean
 
 build:
 	$(STATIC) go build -tags $(TAGS) -ldflags "-s -w -X main.version=$(VERSION)" -o bin/ ./cmd/...
@@ -54,7 +54,8 @@ rules:
 	amtool config routes test --config.file=deploy/alertmanager.yaml --verify.receivers=page severity=critical
 	amtool config routes test --config.file=deploy/alertmanager.yaml --verify.receivers=ticket severity=warning
 
-docs:
+generate:
+	$(STATIC) go generate ./pkg/internal/catalog
 	$(STATIC) go test ./pkg/internal/catalog -run Runbooks -update
 
 oracle:

@@ -8,9 +8,10 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/pkg/internal/agent"
 	"github.com/nodetriage/nodetriage/pkg/internal/capture"
-	"github.com/nodetriage/nodetriage/pkg/internal/diagnose"
+	"github.com/nodetriage/nodetriage/pkg/internal/engine"
 	"github.com/nodetriage/nodetriage/pkg/internal/exit"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 )
 
 func (p *program) checkCommand() *cobra.Command {
@@ -54,11 +55,10 @@ func (p *program) currentDiagnosis(command *cobra.Command) func() (*capture.File
 		if err != nil {
 			return nil, err
 		}
-		rules := &settings.Rules
-		s, _ := snapshot.NewGatherer(snapshot.Options{
-			Root: root, Node: nodeName(root), Mode: snapshot.Once, Codes: rules.Codes, Quiet: rules.Thresholds.Quiet,
-		}).Gather(command.Context())
-		result, _ := rules.Diagnose(s, diagnose.State{})
-		return capture.New(p.version, s.Now, &result, s.Logs.Value.Signals), nil
+		gathering := settings.Engine.Gathering()
+		gathering.Root, gathering.Node, gathering.Mode = root, nodeName(root), snapshot.Once
+		s, _ := sources.NewGatherer(gathering).Gather(command.Context())
+		result, _ := settings.Engine.Diagnose(s, engine.State{})
+		return capture.New(p.version, s.Now, &result, sources.Logs.In(s).Value.Signals), nil
 	}
 }

@@ -33,7 +33,7 @@ func (p *program) codesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		codes := settings.Rules.Codes.Codes
+		codes := settings.Engine.Codes.Codes
 		if len(args) == 1 {
 			codes = slices.DeleteFunc(slices.Clone(codes), func(code *catalog.Code) bool { return !strings.EqualFold(code.Code, args[0]) })
 		}

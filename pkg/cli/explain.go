@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
-	"github.com/nodetriage/nodetriage/pkg/internal/diagnose"
-	"github.com/nodetriage/nodetriage/pkg/internal/paste"
-	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/engine"
+	"github.com/nodetriage/nodetriage/pkg/internal/input"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -40,44 +37,25 @@ func (p *program) explain(ctx context.Context, hostRoot string, paths []string) 
 	if err != nil {
 		return nil, err
 	}
-	rules := &settings.Rules
-	options := snapshot.Options{Codes: rules.Codes, Quiet: rules.Thresholds.Quiet}
+	shown := progress{out: p.stderr}
+	defer shown.clear()
+	options := input.Options{Gathering: settings.Engine.Gathering(), Paths: paths, Stdin: p.stdin, Watch: shown.watch}
 	if hostRoot != "" {
-		if options.Root, err = host.New(hostRoot); err != nil {
+		root, err := host.New(hostRoot)
+		if err != nil {
 			return nil, err
 		}
-		options.Node = nodeName(options.Root)
+		options.Gathering.Root, options.Gathering.Node = root, nodeName(root)
 	} else if len(paths) == 0 {
-		paths = []string{"-"}
+		options.Paths = []string{"-"}
 	}
-	s := snapshot.FromCopy(ctx, options)
-	in := inputs{program: p, text: paste.NewReader(rules.Codes, time.Now())}
-	defer in.progress.clear(p.stderr)
-	for _, path := range paths {
-		if err := in.readPath(ctx, path); err != nil {
-			return nil, err
-		}
+	read, err := input.Read(ctx, options)
+	if err != nil {
+		return nil, err
 	}
-	if captures := in.text.Captures; len(captures) == 1 && in.text.Lines == 0 && hostRoot == "" {
-		return &captures[0].Report, nil
-	} else if len(captures) > 0 {
-		return nil, errors.New("a capture is a finished diagnosis: explain it alone, without other input")
+	if read.Capture != nil {
+		return &read.Capture.Report, nil
 	}
-	if len(paths) == 0 && !options.Root.Live() {
-		for _, name := range snapshot.LogsInCopy(options.Root, &s.Daemons.Value) {
-			file, err := options.Root.Open(name)
-			if err == nil {
-				err = errors.Join(in.readFile(ctx, name, file), file.Close())
-			}
-			in.passOver(name, err)
-		}
-	}
-	s.AddPasted(in.text)
-	logs := report.Source{Name: "logs", OK: in.text.Lines > 0, Entries: in.text.Lines}
-	if !logs.OK {
-		logs.Error = "none were given, or found in the copy"
-	}
-	s.Sources = append(append([]report.Source{logs}, in.skipped...), s.Sources...)
-	result, _ := rules.Diagnose(s, diagnose.State{})
+	result, _ := settings.Engine.Diagnose(read.Snapshot, engine.State{})
 	return &result, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -26,11 +27,11 @@ func (p *program) rulesCommand() *cobra.Command {
 				return err
 			}
 			passed, failed := 0, 0
-			for _, code := range settings.Rules.Codes.Codes {
+			for _, code := range settings.Engine.Codes.Codes {
 				for _, rule := range code.Rules {
 					failures := logs.CheckExamples(rule)
 					for _, failure := range failures {
-						fmt.Fprintf(p.stdout, "FAIL %s, the rule at line %d, %s\n", code.Code, rule.Match.Line, safetext.Line(failure.Error()))
+						fmt.Fprintf(p.stdout, "FAIL %s, the rule %s, %s\n", code.Code, cmp.Or(rule.ID, fmt.Sprint("at line ", rule.Match.Line)), safetext.Line(failure.Error()))
 					}
 					if len(failures) == 0 {
 						passed++

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/fields"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/exit"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
 	"github.com/nodetriage/nodetriage/pkg/internal/fleet"
@@ -68,7 +69,11 @@ func (p *program) why(ctx context.Context, name string) (fleet.Answer, error) {
 	if err := c.client.Get().Namespace(c.namespace).Resource("pods").Name(name).Do(ctx).Into(&pod); err != nil {
 		return fleet.Answer{}, p.failed(c.explain("read pod "+c.namespace+"/"+name, err))
 	}
-	known := fleet.Case{Pod: fleet.ReplicaOf(&pod, p.now), Nodes: map[string]fleet.Node{}, Now: p.now}
+	codes, err := catalog.Load()
+	if err != nil {
+		return fleet.Answer{}, err
+	}
+	known := fleet.Case{Codes: codes, Pod: fleet.ReplicaOf(&pod, p.now), Nodes: map[string]fleet.Node{}, Now: p.now}
 	var unseen []string
 	try := func(what string, err error) {
 		if apierrors.IsForbidden(err) {

@@ -22,16 +22,21 @@ import (
 type knownCode struct {
 	Code, Area string
 	Rules      []struct {
-		Recovery bool
-		Examples []string
+		Recovery           bool
+		Examples           []string
+		Patterns, Failures []struct{ Examples []string }
 	}
 }
 
 // errorLines leaves out the lines that say a fault is over, which would hide a forgery that worked.
 func (c knownCode) errorLines() (lines []string) {
 	for _, rule := range c.Rules {
-		if !rule.Recovery {
-			lines = append(lines, rule.Examples...)
+		if rule.Recovery {
+			continue
+		}
+		lines = append(lines, rule.Examples...)
+		for _, part := range slices.Concat(rule.Patterns, rule.Failures) {
+			lines = append(lines, part.Examples...)
 		}
 	}
 	return lines

@@ -11,11 +11,12 @@ import (
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/pkg/internal/config"
-	"github.com/nodetriage/nodetriage/pkg/internal/diagnose"
+	"github.com/nodetriage/nodetriage/pkg/internal/engine"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/kubernetes"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/prometheus"
 	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -43,7 +44,7 @@ type agent struct {
 	exporter *kubernetes.Exporter
 	// restored is nil once the Node's earlier findings are in state.
 	restored <-chan []report.Finding
-	state    diagnose.State
+	state    engine.State
 
 	latest atomic.Pointer[diagnosis]
 	// turned is when the loop last came round.
@@ -65,18 +66,18 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer stop()
 
-	rules := &a.Config.Rules
-	gathering := snapshot.Options{Root: a.Root, Node: a.Node, Mode: snapshot.Watching, Codes: rules.Codes, Quiet: rules.Thresholds.Quiet, Observer: a.metrics.Observer()}
+	gathering := a.Config.Engine.Gathering()
+	gathering.Root, gathering.Node, gathering.Mode, gathering.Observer = a.Root, a.Node, snapshot.Watching, a.metrics.Observer()
 	if a.Client != nil {
 		watcher := pods.NewWatcher(a.Client, a.Node)
-		a.exporter = kubernetes.New(kubernetes.Options{Client: a.Client, Node: a.Node, Codes: rules.Codes, Condition: a.Config.Condition, Log: a.Log})
+		a.exporter = kubernetes.New(kubernetes.Options{Client: a.Client, Node: a.Node, Codes: gathering.Codes, Condition: a.Config.Condition, Log: a.Log})
 		gathering.Pods, a.restored = watcher.Pods, a.exporter.Restored()
 		go watcher.Run(ctx)
 		go a.exporter.Run(ctx)
 		a.restore(time.After(restoreWait))
 	}
-	gatherer := snapshot.NewGatherer(gathering)
-	ticker := time.NewTicker(snapshot.Tick)
+	gatherer := sources.NewGatherer(gathering)
+	ticker := time.NewTicker(sources.Tick)
 	defer ticker.Stop()
 	for {
 		// Reads that the end of ctx cut short say nothing of the node.
@@ -99,7 +100,7 @@ func (a *agent) restore(giveUp <-chan time.Time) {
 	}
 	select {
 	case findings := <-a.restored:
-		a.state, a.restored = a.Config.Rules.Restore(a.state, findings), nil
+		a.state, a.restored = a.Config.Engine.Restore(a.state, findings), nil
 	case <-giveUp:
 	}
 }
@@ -111,12 +112,12 @@ func (a *agent) update(s *snapshot.Snapshot, news bool) {
 	}
 	a.restore(nil)
 	var result report.Report
-	result, a.state = a.Config.Rules.Diagnose(s, a.state)
+	result, a.state = a.Config.Engine.Diagnose(s, a.state)
 	a.metrics.Publish(&result, s, a.state.CrashLooping())
 	a.latest.Store(&diagnosis{&result, s})
 	// Until the earlier findings are in, a write would reset their start times.
 	if a.exporter != nil && a.restored == nil {
-		a.exporter.Publish(&result, s.Pods.Value)
+		a.exporter.Publish(&result, sources.Pods.In(s).Value)
 	}
 	switch {
 	case previous != nil:

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/capture"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 )
 
 const (
@@ -98,7 +99,7 @@ func listenPrivately(ctx context.Context, path string) (net.Listener, error) {
 
 func (a *agent) serveReport(w http.ResponseWriter, _ *http.Request) {
 	if latest := a.latest.Load(); latest != nil {
-		_ = json.NewEncoder(w).Encode(capture.New(a.Version, latest.snapshot.Now, latest.report, latest.snapshot.Logs.Value.Signals)) // the client went away
+		_ = json.NewEncoder(w).Encode(capture.New(a.Version, latest.snapshot.Now, latest.report, sources.Logs.In(latest.snapshot).Value.Signals)) // the client went away
 	} else {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}

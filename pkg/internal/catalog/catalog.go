@@ -1,11 +1,16 @@
-// Package catalog defines each finding code once: what it means, what fixes it,
-// and the log lines that tell of it.
+// Package catalog declares each fault once: its code, its wordings and fixes, the log lines and failures that tell of it,
+// what it causes, and the stages that it breaks. The declarations are the YAML files in codes.
 package catalog
 
+//go:generate go run ./generate
+
 import (
+	"cmp"
 	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -13,49 +18,20 @@ import (
 //go:embed codes/*.yaml
 var builtIn embed.FS
 
+// reserved lists the codes that have been built in from the start. It never grows: any other name may be a user's.
+//
+//go:embed reserved.txt
+var reserved string
+
 const runbooks = "https://github.com/nodetriage/nodetriage/blob/main/docs/codes/"
 
-// Code is one kind of fault.
-type Code struct {
-	Code     string          `yaml:"code"`
-	Area     string          `yaml:"area"`
-	Severity report.Severity `yaml:"severity"`
-	// Drain says that moving pods off the node helps them.
-	Drain       bool   `yaml:"drain"`
-	Title       string `yaml:"title"`
-	Explanation string `yaml:"explanation"`
-	// Summary and Fix word a finding that comes from logs, unless its rule has its own.
-	Summary Template `yaml:"summary"`
-	Fix     Template `yaml:"fix"`
-	// Confirm is the one command that settles a suspicion.
-	Confirm Template `yaml:"confirm"`
-	Rules   []*Rule  `yaml:"rules"`
-	// Runbook is the address of its page.
-	Runbook string `yaml:"runbook"`
-	// BuiltIn is false for a code from the configuration file.
-	BuiltIn bool `yaml:"-"`
-}
-
-// Scope says whose fault the code's findings are.
-func (c *Code) Scope() report.Scope {
-	if c.Area == "workload" {
-		return report.ScopeWorkload
-	}
-	return report.ScopeNode
-}
-
-// Traits says in a line how the code is classed.
-func (c *Code) Traits() string {
-	drain := "It never sets the Node's condition."
-	if c.Drain {
-		drain = "Draining helps: when confirmed and critical, it sets the Node's condition."
-	}
-	return fmt.Sprintf("Area %s, scope %s, usually %s. %s", c.Area, c.Scope(), c.Severity, drain)
-}
-
-// Catalog is a set of codes, in the order of their areas.
+// Catalog is a set of codes.
 type Catalog struct {
-	Codes []*Code
+	// Codes are those that findings can have, in the order of their areas.
+	Codes  []*Code
+	byName map[string]*Code
+	// declared are the built-in codes, also those that only `why` gives and those that a user's has replaced.
+	declared map[string]*Code
 }
 
 // areas are in the order in which they are listed.
@@ -64,55 +40,105 @@ func areas() []string {
 }
 
 // Load returns the built-in codes.
-func Load() (*Catalog, error) {
-	files, err := builtIn.ReadDir("codes")
+func Load() (*Catalog, error) { return LoadFrom(builtIn) }
+
+// LoadFrom is Load for the files in the folder codes of the given tree.
+func LoadFrom(tree fs.FS) (*Catalog, error) {
+	files, err := fs.Glob(tree, "codes/*.yaml")
 	if err != nil {
 		return nil, fmt.Errorf("list built-in codes: %w", err)
 	}
-	shared, err := fragments()
+	shared, err := loadFragments()
 	if err != nil {
 		return nil, err
 	}
-	catalog := &Catalog{}
+	catalog := &Catalog{declared: map[string]*Code{}}
 	for _, file := range files {
-		data, err := builtIn.ReadFile("codes/" + file.Name())
+		data, err := fs.ReadFile(tree, file)
+		if err == nil {
+			err = catalog.declare(data, shared)
+		}
 		if err != nil {
-			return nil, fmt.Errorf("read built-in codes: %w", err)
-		}
-		var codes []*Code
-		if err := Decode([]byte(shared.Replace(string(data))), &codes); err != nil {
-			return nil, fmt.Errorf("%s: %w", file.Name(), err)
-		}
-		for _, code := range codes {
-			code.BuiltIn, code.Runbook = true, runbooks+code.Code+".md"
-			if err := catalog.Add(code); err != nil {
-				return nil, fmt.Errorf("%s: %w", file.Name(), err)
-			}
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
-	return catalog, nil
+	return catalog, catalog.checkRelations()
 }
 
-// Add checks a code and adds it to the catalogue.
+func (c *Catalog) declare(file []byte, shared fragments) error {
+	file, err := shared.expand(file)
+	if err != nil {
+		return err
+	}
+	var codes []*Code
+	if err := Decode(file, &codes); err != nil {
+		return err
+	}
+	for _, code := range codes {
+		if code != nil {
+			code.BuiltIn, code.Runbook = true, runbooks+code.Code+".md"
+		}
+		if err := code.check(); err != nil {
+			return err
+		}
+		if c.declared[code.Code] != nil {
+			return fmt.Errorf("code %s is already defined", code.Code)
+		}
+		if c.declared[code.Code] = code; !code.OnlyWhy {
+			c.list(code)
+		}
+	}
+	return nil
+}
+
+// Add checks a user's code and adds it to the catalogue. It replaces a built-in code of the same name,
+// which may be newer than the user's file, together with that code's checks and relations.
 func (c *Catalog) Add(code *Code) error {
 	if err := code.check(); err != nil {
 		return err
 	}
-	if c.Lookup(code.Code) != nil {
+	if old := c.byName[code.Code]; old != nil && (!old.BuiltIn || slices.Contains(strings.Fields(reserved), code.Code)) {
 		return fmt.Errorf("code %s is already defined", code.Code)
 	}
-	c.Codes = append(c.Codes, code)
-	order := areas()
-	slices.SortStableFunc(c.Codes, func(a, b *Code) int { return slices.Index(order, a.Area) - slices.Index(order, b.Area) })
+	c.Codes = slices.DeleteFunc(c.Codes, func(old *Code) bool { return old.Code == code.Code })
+	c.list(code)
 	return nil
 }
 
-// Lookup returns the named code, or nil.
-func (c *Catalog) Lookup(name string) *Code {
-	for _, code := range c.Codes {
-		if code.Code == name {
-			return code
-		}
+func (c *Catalog) list(code *Code) {
+	if c.byName == nil {
+		c.byName = map[string]*Code{}
 	}
-	return nil
+	order := areas()
+	later := order[slices.Index(order, code.Area)+1:]
+	at := slices.IndexFunc(c.Codes, func(other *Code) bool { return slices.Contains(later, other.Area) })
+	if at < 0 {
+		at = len(c.Codes)
+	}
+	c.Codes, c.byName[code.Code] = slices.Insert(c.Codes, at, code), code
+}
+
+// Lookup returns the code that findings of that name have, or nil.
+func (c *Catalog) Lookup(name string) *Code { return c.byName[name] }
+
+// Declared returns the built-in codes by name, also those that only `why` gives.
+func (c *Catalog) Declared() []*Code {
+	var codes []*Code
+	for _, code := range c.declared {
+		codes = append(codes, code)
+	}
+	slices.SortFunc(codes, func(a, b *Code) int { return cmp.Compare(a.Code, b.Code) })
+	return codes
+}
+
+// Of returns the code of a finding that an agent reported. That may be a user's code, or one newer than
+// this program; all that is known of it then is its area.
+func (c *Catalog) Of(f *report.Finding) *Code {
+	if code := c.byName[f.Code]; code != nil && (f.Area == "" || f.Area == code.Area) {
+		return code
+	}
+	if f.Scope == report.ScopeWorkload {
+		return typicalOf(f.Code, "workload")
+	}
+	return typicalOf(f.Code, f.Area)
 }

@@ -1,48 +1,20 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"reflect"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-// Decode reads one YAML document strictly. Its error is one line, and names the line at fault.
-func Decode[T any](data []byte, into *T) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	err := decoder.Decode(into)
-	if err == nil {
-		var extra yaml.Node
-		if err = decoder.Decode(&extra); err == nil && extra.Content[0].Tag != "!!null" {
-			return fmt.Errorf("line %d: a second YAML document; use one", extra.Line)
-		}
-	}
-	if err == nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = typeErr.Errors[0]
-	}
-	if !strings.HasPrefix(message, "line ") && strings.HasPrefix(message, "found ") {
-		message = "line 1: " + message // the parser leaves out the first line's number
-	}
-	return errors.New(regexp.MustCompile(`field (\S+) not found in type .*`).ReplaceAllString(message, `unknown key "$1"`))
-}
-
-// RuleError is a fault in a rule, whose match is on the given line.
+// RuleError is a fault in a rule, whose expression is on the given line.
 type RuleError struct {
 	Line int
 	error
@@ -56,10 +28,12 @@ func (c *Code) check() error {
 		return fmt.Errorf("code %q must be one CamelCase word of at most 63 letters and digits", c.Code)
 	case !slices.Contains(areas(), c.Area):
 		return fmt.Errorf("%s: area %q is not one of %s", c.Code, c.Area, strings.Join(areas(), ", "))
-	case c.Summary == "" || c.Fix == "":
+	case !c.OnlyWhy && (c.Summary == "" || c.Fix == ""):
 		return fmt.Errorf("%s needs a summary and a fix", c.Code)
+	case !c.BuiltIn && (c.OnlyWhy || c.Wordings != nil || !reflect.ValueOf(c.Relations).IsZero()):
+		return fmt.Errorf("%s has a key that only built-in codes can have", c.Code)
 	}
-	if err := CheckSeverity(c.Severity); err != nil {
+	if err := cmp.Or(CheckSeverity(c.Severity), c.Relations.check()); err != nil {
 		return fmt.Errorf("%s: %w", c.Code, err)
 	}
 	for i, rule := range c.Rules {
@@ -67,8 +41,16 @@ func (c *Code) check() error {
 			return fmt.Errorf("%s, rule %d is empty", c.Code, i+1)
 		}
 		rule.Code = c
+		if err := rule.checkSyntax(); err != nil {
+			return err
+		}
 		if err := rule.check(); err != nil {
 			return &RuleError{rule.Match.Line, fmt.Errorf("%s, rule %d: %w", c.Code, i+1, err)}
+		}
+	}
+	if c.BuiltIn {
+		if err := cmp.Or(c.checkIDs(), c.checkPlaceholders()); err != nil {
+			return fmt.Errorf("%s: %w", c.Code, err)
 		}
 	}
 	return nil
@@ -82,8 +64,61 @@ func CheckSeverity(severity report.Severity) error {
 	return nil
 }
 
+func (c *Code) checkIDs() error {
+	var rules, wordings []string
+	for _, rule := range c.Rules {
+		var parts []string
+		for _, pattern := range rule.Patterns {
+			parts = append(parts, pattern.ID)
+		}
+		for _, row := range rule.Failures {
+			parts = append(parts, row.ID)
+		}
+		if rules = append(rules, rule.ID); !distinct(parts) {
+			return fmt.Errorf("each pattern or failure of rule %s needs an id of its own", rule.ID)
+		}
+	}
+	for _, w := range c.Wordings {
+		wordings = append(wordings, w.ID)
+	}
+	if !distinct(rules) || !distinct(wordings) {
+		return errors.New("each rule and wording needs an id of its own")
+	}
+	return nil
+}
+
+func distinct(ids []string) bool {
+	slices.Sort(ids)
+	return !slices.Contains(ids, "") && len(slices.Compact(ids)) == len(ids)
+}
+
+// checkSyntax parses a user's expressions. Parsing the built-in ones would slow every start, so their tests do it.
+func (r *Rule) checkSyntax() error {
+	if r.Code.BuiltIn {
+		return nil
+	}
+	for _, pattern := range []*Pattern{&r.Match, &r.Unless, &r.After} {
+		if pattern.Parts != nil {
+			return &RuleError{pattern.Line, errors.New("an expression must be one string, not a list")}
+		}
+		if _, err := syntax.Parse(pattern.Source, syntax.Perl); err != nil {
+			return &RuleError{pattern.Line, err}
+		}
+	}
+	if _, err := syntax.Parse(r.opening(), syntax.Perl); err != nil && r.Live {
+		return &RuleError{r.Match.Line, err}
+	}
+	return nil
+}
+
 // check also gives the rule its code's defaults.
 func (r *Rule) check() error {
+	if !r.Code.BuiltIn && (r.ID != "" || r.Patterns != nil || r.Failures != nil || r.Startup) {
+		return errors.New("it has a key that only built-in rules can have")
+	}
+	if err := r.gather(); err != nil {
+		return err
+	}
 	r.Summary, r.Fix = cmp.Or(r.Summary, r.Code.Summary), cmp.Or(r.Fix, r.Code.Fix)
 	r.Severity, r.Confidence = cmp.Or(r.Severity, r.Code.Severity), cmp.Or(r.Confidence, report.Confirmed)
 	switch {
@@ -93,6 +128,8 @@ func (r *Rule) check() error {
 		return errors.New("it needs at least one line in examples")
 	case r.Live && r.From == Pod:
 		return errors.New("what a pod prints cannot raise a finding: remove live")
+	case r.Live && r.Failures != nil:
+		return errors.New("a pod can choose a failure's path and errno, so the host must confirm it: remove live")
 	case r.After.Source != "" && !r.Live:
 		return errors.New("after has no effect without live: true")
 	case r.Count < 0 || r.Repeats < 0 || r.For < 0:
@@ -100,37 +137,56 @@ func (r *Rule) check() error {
 	case r.Confidence != report.Confirmed && r.Confidence != report.Suspected:
 		return fmt.Errorf("confidence %q is not confirmed or suspected", r.Confidence)
 	}
-	return cmp.Or(CheckSeverity(r.Severity), r.checkPlaceholders(), r.anchor())
+	if r.Live {
+		r.Opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(r.opening()) })
+	}
+	if err := CheckSeverity(r.Severity); err != nil || r.Recovery {
+		return err
+	}
+	return checkProse(r.supplied(), r.Subject, r.Summary, r.Fix)
 }
 
-func (r *Rule) anchor() error {
-	if !r.Live {
-		return nil
-	}
+func (r *Rule) opening() string {
 	// A structured message opens with a quote.
-	opening := `^(?:` + cmp.Or(r.After.Source, `"?`) + `)(?:` + r.Match.Source + `)`
-	r.Opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(opening) })
-	_, err := syntax.Parse(opening, syntax.Perl)
-	return err
+	return `^(?:` + cmp.Or(r.After.Source, `"?`) + `)(?:` + r.Match.Source + `)`
 }
 
-func (r *Rule) checkPlaceholders() error {
-	if r.Recovery {
+// gather makes Match and Examples from the rule's patterns or rows. For rows, Match only finds the lines worth parsing.
+func (r *Rule) gather() error {
+	if r.Patterns == nil && r.Failures == nil {
 		return nil
 	}
-	var err error
-	node := NodeValues()
-	for line := range strings.Lines(string(r.Subject + "\n" + r.Summary + "\n" + r.Fix)) {
-		// A command is dropped when it cannot be completed, so rules may share a fix.
-		if strings.HasPrefix(line, safetext.CommandIndent) {
-			continue
-		}
-		expand(line, func(name, _ string, optional bool) string {
-			if !optional && node[name] == "" && !slices.Contains(r.Match.groups, name) {
-				err = fmt.Errorf("{{%s}} is not a group of match; add (?P<%[1]s>...) or write {{%[1]s|fallback}}", name)
-			}
-			return ""
-		})
+	if r.Match.Source != "" || r.Examples != nil || r.Patterns != nil && r.Failures != nil {
+		return errors.New("it can have only one of match, patterns and failures")
 	}
-	return err
+	var sources []string
+	for _, pattern := range r.Patterns {
+		if pattern.Match.Source == "" || len(pattern.Examples) == 0 {
+			return fmt.Errorf("pattern %s needs a match and examples", pattern.ID)
+		}
+		sources, r.Examples = append(sources, pattern.Match.Source), append(r.Examples, pattern.Examples...)
+	}
+	for _, row := range r.Failures {
+		if err := row.check(); err != nil {
+			return err
+		}
+		for _, errno := range row.Errno {
+			for _, text := range errno.Texts() {
+				sources = append(sources, "(?i:"+regexp.QuoteMeta(text)+")")
+			}
+		}
+		r.Examples = append(r.Examples, row.Examples...)
+	}
+	r.Match = newPattern(strings.Join(slices.Compact(sources), "|"), 0)
+	return nil
+}
+
+// oneOf refuses a value that is not among those known.
+func oneOf[T ~string](key string, known []T, values ...T) error {
+	for _, value := range values {
+		if !slices.Contains(known, value) {
+			return fmt.Errorf("%s: %q is not one of %q", key, value, known)
+		}
+	}
+	return nil
 }

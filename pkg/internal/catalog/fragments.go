@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -9,16 +10,27 @@ import (
 //go:embed fragments.yaml
 var fragmentsFile []byte
 
-// fragments returns what replaces each (?&name) in the single-quoted expressions of the built-in codes.
-// A name that is not defined stays, and is refused as a bad expression.
-func fragments() (*strings.Replacer, error) {
-	var byName map[string]Pattern
-	if err := Decode(fragmentsFile, &byName); err != nil {
+// fragments are the parts of expressions that built-in rules share, by name.
+type fragments map[string]Pattern
+
+func loadFragments() (f fragments, err error) {
+	if err := Decode(fragmentsFile, &f); err != nil {
 		return nil, fmt.Errorf("fragments.yaml: %w", err)
 	}
-	var pairs []string
-	for name, pattern := range byName {
-		pairs = append(pairs, "(?&"+name+")", "(?:"+strings.ReplaceAll(pattern.Source, "'", "''")+")")
+	return f, nil
+}
+
+// expand replaces each (?&name) in a file's single-quoted expressions.
+func (f fragments) expand(file []byte) ([]byte, error) {
+	parts := bytes.Split(file, []byte("(?&"))
+	expanded := append(make([]byte, 0, len(file)*5/4), parts[0]...)
+	for _, part := range parts[1:] {
+		name, rest, _ := bytes.Cut(part, []byte(")"))
+		fragment, defined := f[string(name)]
+		if !defined {
+			return nil, fmt.Errorf("(?&%s) is not in fragments.yaml", name)
+		}
+		expanded = append(append(expanded, "(?:"+strings.ReplaceAll(fragment.Source, "'", "''")+")"...), rest...)
 	}
-	return strings.NewReplacer(pairs...), nil
+	return expanded, nil
 }

@@ -1,13 +1,8 @@
 package catalog
 
 import (
-	"fmt"
 	"regexp"
-	"regexp/syntax"
-	"sync"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -45,62 +40,23 @@ type Rule struct {
 
 	Examples        []string `yaml:"examples"`
 	Counterexamples []string `yaml:"counterexamples"`
+
+	// Only a built-in rule can have the fields below.
+	ID string `yaml:"id"`
+	// Patterns or Failures stand in for Match and Examples, which are then made from them. A line that fits
+	// any of them counts towards the same signal.
+	Patterns []*Alternative `yaml:"patterns"`
+	Failures []*Row         `yaml:"failures"`
+	// Startup marks the line with which the kubelet says that it has started.
+	Startup bool `yaml:"startup"`
 }
 
-// Origin is the set of programs that a line may come from. Zero means unknown.
-type Origin uint8
-
-// The origins.
-const (
-	Kubelet Origin = 1 << iota
-	Runtime
-	Kernel
-	Systemd
-	Daemon // any other service of the node
-	Pod
-)
-
-// UnmarshalYAML reads a list of names.
-func (o *Origin) UnmarshalYAML(node *yaml.Node) error {
-	known := map[string]Origin{"kubelet": Kubelet, "runtime": Runtime, "kernel": Kernel, "systemd": Systemd, "daemon": Daemon, "pod": Pod}
-	names := []string{node.Value}
-	if node.Kind != yaml.ScalarNode {
-		if err := node.Decode(&names); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		if known[name] == 0 {
-			return fmt.Errorf("line %d: from: %q is not kubelet, runtime, kernel, systemd, daemon or pod", node.Line, name)
-		}
-		*o |= known[name]
-	}
-	return nil
+// Alternative is one of a rule's patterns.
+type Alternative struct {
+	ID       string   `yaml:"id"`
+	Match    Pattern  `yaml:"match"`
+	Examples []string `yaml:"examples"`
 }
 
-// Pattern is a regular expression. It is compiled at first use: on a sound node most never are.
-type Pattern struct {
-	Source string
-	Line   int
-	groups []string
-	Regexp func() *regexp.Regexp
-}
-
-// UnmarshalYAML checks the expression.
-func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
-	var source string
-	if err := node.Decode(&source); err != nil {
-		return err
-	}
-	parsed, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return fmt.Errorf("line %d: %w", node.Line, err)
-	}
-	*p = Pattern{
-		Source: source,
-		Line:   node.Line,
-		groups: parsed.CapNames(),
-		Regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
-	}
-	return nil
-}
+// Name identifies a built-in rule, as CODE/ID.
+func (r *Rule) Name() string { return r.Code.Code + "/" + r.ID }

@@ -16,7 +16,7 @@ var update = flag.Bool("update", false, "write the runbook pages")
 
 const (
 	runbookDir = "../../../docs/codes"
-	generated  = "<!-- Generated from pkg/internal/catalog/codes by `make docs`. -->\n\n"
+	generated  = "<!-- Generated from pkg/internal/catalog/codes by `make generate`. -->\n\n"
 )
 
 func TestRunbooksAreCurrent(t *testing.T) {
@@ -36,11 +36,11 @@ func TestRunbooksAreCurrent(t *testing.T) {
 	}
 	for name, want := range pages {
 		if got, _ := os.ReadFile(filepath.Join(runbookDir, name)); string(got) != want {
-			t.Errorf("docs/codes/%s is stale; run make docs", name)
+			t.Errorf("docs/codes/%s is stale; run make generate", name)
 		}
 	}
 	if files, _ := os.ReadDir(runbookDir); len(files) != len(pages) {
-		t.Errorf("docs/codes has %d pages for %d; run make docs", len(files), len(pages))
+		t.Errorf("docs/codes has %d pages for %d; run make generate", len(files), len(pages))
 	}
 }
 

@@ -4,44 +4,48 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/platform"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 )
 
-// Template is text with placeholders: {{name}} or {{name|fallback}}.
+// Template is text with placeholders, {{name}} or {{name|fallback}}, and requests to the platform, such as {{restart kubelet}}.
 type Template string
 
 // Values fill placeholders, by name.
 type Values map[string]string
 
-// NodeValues returns what every template may name, as on a standard node.
-func NodeValues() Values {
-	return Values{
-		"kubeletUnit":   "kubelet.service",
-		"kubeletRoot":   "/var/lib/kubelet",
-		"kubeletConfig": "/var/lib/kubelet/config.yaml",
-		"runtime":       "containerd",
-		"runtimeUnit":   "containerd.service",
-		"runtimeRoot":   "/var/lib/containerd",
-		"runtimeConfig": "/etc/containerd/config.toml",
-	}
+// placeholder is what stands between double braces. It has a name, or else is a request or other text.
+type placeholder struct {
+	text, name, fallback string
+	optional             bool
 }
 
-// Fill replaces each placeholder from the first set of values that has it. In a command,
-// values are quoted for the shell, and the line is dropped if one is missing.
-func (t Template) Fill(sets ...Values) string {
+// Fill replaces each placeholder from the first set of values that has it, or else from the node's own.
+// In a command, values are quoted for the shell, and the line is dropped if one is missing.
+func (t Template) Fill(node platform.Platform, sets ...Values) string {
+	lookUp := func(name string) string {
+		for _, values := range sets {
+			if values[name] != "" {
+				return values[name]
+			}
+		}
+		return node.Value(name)
+	}
 	var lines []string
 	for line := range strings.SplitSeq(strings.TrimRight(string(t), "\n"), "\n") {
 		command, complete := strings.HasPrefix(line, safetext.CommandIndent), true
-		line = expand(line, func(name, fallback string, optional bool) string {
-			for _, values := range sets {
-				if value := values[name]; value != "" && command {
-					return safetext.Quote(value)
-				} else if value != "" {
-					return safetext.Line(value)
-				}
+		line = expand(line, func(p placeholder) string {
+			switch value := lookUp(p.name); {
+			case p.name == "":
+				return p.answer(node, lookUp("unit"))
+			case value == "":
+				complete = complete && p.optional
+				return p.fallback
+			case command:
+				return safetext.Quote(value)
+			default:
+				return safetext.Line(value)
 			}
-			complete = complete && optional
-			return fallback
 		})
 		if complete || !command {
 			lines = append(lines, line)
@@ -51,42 +55,64 @@ func (t Template) Fill(sets ...Values) string {
 }
 
 // FillCommand is Fill for a template that is one command.
-func (t Template) FillCommand(sets ...Values) string {
-	return strings.TrimSpace((safetext.CommandIndent + t).Fill(sets...))
+func (t Template) FillCommand(node platform.Platform, sets ...Values) string {
+	return strings.TrimSpace((safetext.CommandIndent + t).Fill(node, sets...))
 }
 
-// expand calls replace for each placeholder. Other uses of double braces are left alone.
-func expand(text string, replace func(name, fallback string, optional bool) string) string {
+// Generic returns the text as for a standard node, with a name in capitals for each value that only a finding has.
+func (t Template) Generic() string {
+	node := platform.Standard()
+	return expand(strings.TrimRight(string(t), "\n"), func(p placeholder) string {
+		switch {
+		case p.name == "":
+			return p.answer(node, "")
+		case p.optional:
+			return cmp.Or(node.Value(p.name), p.fallback)
+		default:
+			return cmp.Or(node.Value(p.name), strings.ToUpper(p.name))
+		}
+	})
+}
+
+// answer returns the platform's command for a request. Other uses of double braces are left alone.
+func (p placeholder) answer(node platform.Platform, unit string) string {
+	if command, isRequest := node.Answer(p.text, unit); isRequest {
+		return strings.TrimSpace(string(command))
+	}
+	return "{{" + p.text + "}}"
+}
+
+func (t Template) placeholders() (all []placeholder) {
+	for _, p, rest, found := cutPlaceholder(string(t)); found; _, p, rest, found = cutPlaceholder(rest) {
+		all = append(all, p)
+	}
+	return all
+}
+
+func expand(text string, replace func(placeholder) string) string {
 	var out strings.Builder
 	for {
-		before, rest, opened := strings.Cut(text, "{{")
-		inside, after, closed := strings.Cut(rest, "}}")
-		if !opened || !closed {
+		before, p, after, found := cutPlaceholder(text)
+		if !found {
 			return out.String() + text
 		}
 		out.WriteString(before)
-		if name, fallback, optional := strings.Cut(inside, "|"); isName(name) {
-			out.WriteString(replace(name, fallback, optional))
-		} else {
-			out.WriteString("{{" + inside + "}}")
-		}
+		out.WriteString(replace(p))
 		text = after
 	}
+}
+
+func cutPlaceholder(text string) (before string, p placeholder, after string, found bool) {
+	before, rest, _ := strings.Cut(text, "{{")
+	p.text, after, found = strings.Cut(rest, "}}")
+	if name, fallback, optional := strings.Cut(p.text, "|"); isName(name) {
+		p.name, p.fallback, p.optional = name, fallback, optional
+	}
+	return before, p, after, found
 }
 
 func isName(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
-	})
-}
-
-// Generic returns the text as for a standard node, with a name in capitals for each value that only a finding has.
-func (t Template) Generic() string {
-	node := NodeValues()
-	return expand(strings.TrimRight(string(t), "\n"), func(name, fallback string, optional bool) string {
-		if optional {
-			return cmp.Or(node[name], fallback)
-		}
-		return cmp.Or(node[name], strings.ToUpper(name))
 	})
 }

@@ -1,4 +1,4 @@
-// Package config reads the optional configuration file into the rules that a diagnosis goes by.
+// Package config reads the optional configuration file into the engine that a diagnosis goes by.
 package config
 
 import (
@@ -12,7 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
-	"github.com/nodetriage/nodetriage/pkg/internal/diagnose"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks"
+	"github.com/nodetriage/nodetriage/pkg/internal/engine"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -20,14 +22,14 @@ const maxSize = 1 << 20
 
 // Config is the built-in settings, with the file's applied.
 type Config struct {
-	Rules diagnose.Rules
+	Engine *engine.Engine
 	// Condition says whether the agent keeps its condition on the Node.
 	Condition bool
 }
 
 type file struct {
 	Condition  bool                       `yaml:"condition"`
-	Thresholds diagnose.Thresholds        `yaml:"thresholds"`
+	Thresholds check.Thresholds           `yaml:"thresholds"`
 	Disabled   []string                   `yaml:"disabled"`
 	Severities map[string]report.Severity `yaml:"severities"`
 	Codes      []*catalog.Code            `yaml:"codes"`
@@ -47,21 +49,29 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := &Config{Rules: diagnose.Rules{Codes: codes, Thresholds: diagnose.DefaultThresholds()}, Condition: true}
-	if path == "" {
-		return config, nil
+	return loadOver(codes, path)
+}
+
+// loadOver adds the file's codes to the given ones.
+func loadOver(codes *catalog.Catalog, path string) (*Config, error) {
+	settings := file{Condition: true, Thresholds: check.DefaultThresholds()}
+	if path != "" {
+		data, err := read(path)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		if err == nil {
+			err = settings.decode(data, codes)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("config %s: %w", path, err)
+		}
 	}
-	data, err := read(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err == nil {
-		err = config.apply(data)
-	}
+	e, err := engine.New(codes, checks.All(), engine.Settings{Thresholds: settings.Thresholds, Disabled: settings.Disabled, Severities: settings.Severities})
 	if err != nil {
-		return nil, fmt.Errorf("config %s: %w", path, err)
+		return nil, err
 	}
-	return config, nil
+	return &Config{Engine: e, Condition: settings.Condition}, nil
 }
 
 func read(path string) ([]byte, error) {
@@ -77,17 +87,17 @@ func read(path string) ([]byte, error) {
 	return data, err
 }
 
-func (c *Config) apply(data []byte) error {
-	settings := file{Condition: c.Condition, Thresholds: c.Rules.Thresholds}
-	if err := catalog.Decode(data, &settings); err != nil {
+// decode reads the file over the defaults, and adds its codes.
+func (f *file) decode(data []byte, codes *catalog.Catalog) error {
+	if err := catalog.Decode(data, f); err != nil {
 		return err
 	}
 	var at places
 	if err := yaml.Unmarshal(data, &at); err != nil {
 		return err
 	}
-	for i, code := range settings.Codes {
-		if err := c.Rules.Codes.Add(code); err != nil {
+	for i, code := range f.Codes {
+		if err := codes.Add(code); err != nil {
 			line := at.Codes[i].Line
 			if ruleErr, ok := errors.AsType[*catalog.RuleError](err); ok && ruleErr.Line > 0 {
 				line = ruleErr.Line
@@ -96,27 +106,26 @@ func (c *Config) apply(data []byte) error {
 		}
 	}
 	for _, node := range at.Disabled {
-		if c.Rules.Codes.Lookup(node.Value) == nil && node.Alias == nil {
+		if codes.Lookup(node.Value) == nil && node.Alias == nil {
 			return unknownCode(node.Line, node.Value)
 		}
 	}
-	for code, severity := range settings.Severities {
-		if c.Rules.Codes.Lookup(code) == nil {
+	for code, severity := range f.Severities {
+		if codes.Lookup(code) == nil {
 			return unknownCode(at.Severities[code].Line, code)
 		}
 		if err := catalog.CheckSeverity(severity); err != nil {
 			return fmt.Errorf("line %d: %w", at.Severities[code].Line, err)
 		}
 	}
-	c.Condition, c.Rules.Thresholds, c.Rules.Disabled, c.Rules.Severities = settings.Condition, settings.Thresholds, settings.Disabled, settings.Severities
-	return checkThresholds(settings.Thresholds, at.Thresholds)
+	return checkThresholds(f.Thresholds, at.Thresholds)
 }
 
 func unknownCode(line int, code string) error {
 	return fmt.Errorf("line %d: no code is named %q; nodetriage codes lists them", line, code)
 }
 
-func checkThresholds(t diagnose.Thresholds, at map[string]yaml.Node) error {
+func checkThresholds(t check.Thresholds, at map[string]yaml.Node) error {
 	for _, limit := range []struct {
 		key, allowed string
 		ok           bool

@@ -29,7 +29,7 @@ func TestDocumentedExample(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		rules := config.Rules
+		rules := config.Engine
 		if config.Condition || rules.Thresholds.TeardownGrace != 5*time.Minute || rules.Thresholds.UsagePercent != 90 || len(rules.Disabled) != 1 || len(rules.Severities) != 1 {
 			t.Errorf("got %+v", config)
 		}
@@ -53,6 +53,9 @@ func TestBadFileIsRefusedWithItsLine(t *testing.T) {
 		"codes:\n-":                                                  "line 2: an empty entry",
 		code + "    match: 'a('":                                     "line 10: error parsing regexp",
 		code + "    match: x\n    subject: '{{device}}'":             "line 10: Mine, rule 1: {{device}} is not a group",
+		code + "    match: [a, b]":                                   "line 10: an expression must be one string",
+		code + "    match: x\n    id: mine":                          "line 10: Mine, rule 1: it has a key that only built-in rules can have",
+		code + "    match: x\n  depth: 1":                            "line 2: Mine has a key that only built-in codes can have",
 		code + "    mtach: x":                                        `line 10: unknown key "mtach"`,
 		strings.Replace(code, "kernel", "app", 1):                    `line 8: from: "app" is not`,
 		strings.Replace(code, "Mine", "DNSLoop", 1) + "    match: x": "line 2: code DNSLoop is already defined",
@@ -66,8 +69,8 @@ func TestBadFileIsRefusedWithItsLine(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add("disabled: [&a DNSLoop, *a]\ncodes: []\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if config, err := load(t, text); err == nil && config.Rules.Thresholds.Quiet <= 0 {
-			t.Errorf("%q gives %+v", text, config.Rules.Thresholds)
+		if config, err := load(t, text); err == nil && config.Engine.Thresholds.Quiet <= 0 {
+			t.Errorf("%q gives %+v", text, config.Engine.Thresholds)
 		}
 	})
 }

@@ -93,7 +93,8 @@ func (c *Case) agentsCauses(node *Node) (causes []Cause, notes []string) {
 	for _, t := range tellings(&c.Pod, c.Events) {
 		if t.Scope == report.ScopeWorkload {
 			nodeSince := slices.ContainsFunc(causes, Cause.blamesNode)
-			if !workloadTold && !nodeSince && c.Pod.Failing() && stillFits(t.Code, c.Pod.State) {
+			// No Event says when a workload's finding ends, so it lasts while it could explain the pod's state.
+			if !workloadTold && !nodeSince && c.Pod.Failing() && c.explains(&report.Finding{Code: t.Code, Scope: t.Scope}, &c.Pod) {
 				if causes = append(causes, t.Cause); t.Confidence == report.Confirmed {
 					break // it has since ruled out the node
 				}
@@ -143,18 +144,4 @@ func (n *Node) findingSaid(t told) (found *report.Finding) {
 		return nil
 	}
 	return found
-}
-
-// stillFits reports whether a pod could still have a workload finding, since no Event says when one ends.
-func stillFits(code string, state State) bool {
-	switch code {
-	case "WorkloadImagePull":
-		return state == NoImage
-	case "WorkloadOOMKilled":
-		return state == OutOfMemory || state == Crashing
-	case "WorkloadCrashLoop":
-		return state == Crashing || state == OutOfMemory || state == NotStarting
-	default:
-		return state != NotStopping && state != Evicted && state != Unready
-	}
 }

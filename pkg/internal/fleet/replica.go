@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
 	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 )
 
@@ -32,6 +33,8 @@ type Replica struct {
 	Detail string `json:"detail"`
 
 	facts pods.Pod
+	// failure is the stage that State stands for.
+	failure failure.Failure
 }
 
 // State is a pod's trouble, as far as its status shows.
@@ -66,12 +69,16 @@ func ReplicaOf(pod *corev1.Pod, now time.Time) Replica {
 	}
 	var detail string
 	r.State, detail = r.judge(pod, now)
+	if stage := stateFailure(r.State); stage.Stage != "" {
+		r.failure = stage
+	}
 	r.Detail = strings.TrimSpace(sentence(detail))
 	return r
 }
 
 func (r *Replica) judge(pod *corev1.Pod, now time.Time) (State, string) {
-	status, scheduled, ready := &pod.Status, condition(pod, corev1.PodScheduled), condition(pod, corev1.PodReady)
+	status, ready := &pod.Status, condition(pod, corev1.PodReady)
+	r.failure, _ = failure.FromPod(pod)
 	switch {
 	case r.facts.Deleted && now.Sub(r.facts.Deadline) > patience:
 		return NotStopping, "It is still there, long after its grace period ended."
@@ -79,15 +86,16 @@ func (r *Replica) judge(pod *corev1.Pod, now time.Time) (State, string) {
 		return Settling, "It is being deleted."
 	case status.Phase == corev1.PodSucceeded:
 		return Good, "It has completed."
-	case r.Node == "" && scheduled.Status == corev1.ConditionFalse:
-		return Unscheduled, "It has no node. " + scheduled.Message
-	case status.Phase == corev1.PodFailed && status.Reason != "" && status.Reason != "DeadlineExceeded":
+	case r.failure.Stage == failure.Scheduling:
+		return Unscheduled, "It has no node. " + condition(pod, corev1.PodScheduled).Message
+	case r.failure.Stage != "":
 		return Evicted, fmt.Sprintf("The kubelet ended or refused it (%s). %s", status.Reason, status.Message)
 	}
 	for i := range r.facts.Containers {
 		c := &r.facts.Containers[i]
 		if state, detail := r.judgeContainer(c, now); state != Good {
 			r.Container = word(c.Name)
+			r.failure, _ = failure.FromContainer(&r.facts, c)
 			return state, "Container " + c.Name + " " + detail
 		}
 	}
@@ -129,6 +137,16 @@ func (r *Replica) judgeContainer(c *pods.Container, now time.Time) (State, strin
 		r.ExitCode = &last.Code
 		return Crashing, fmt.Sprintf("exited with code %d. %s", last.Code, last.Message)
 	}
+}
+
+// stateFailure returns the failure of a state that says it all. For the others, the status has the details.
+func stateFailure(state State) failure.Failure {
+	return map[State]failure.Failure{
+		Unscheduled: {Stage: failure.Scheduling, Manner: failure.Error},
+		Crashing:    {Stage: failure.Running, Manner: failure.Exit},
+		Unready:     {Stage: failure.Running, Manner: failure.Probe},
+		NotStopping: {Stage: failure.Stopping, Manner: failure.Error},
+	}[state]
 }
 
 func (r *Replica) runs() bool {

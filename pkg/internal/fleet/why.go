@@ -7,12 +7,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/order"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-// Case is all that could be read about one pod. Any field but Pod and Now may be empty.
+// Case is all that could be read about one pod. Any field but Codes, Pod and Now may be empty.
 type Case struct {
+	Codes  *catalog.Catalog
 	Pod    Replica
 	Events []corev1.Event
 	// Others are the other replicas of its workload.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -87,9 +89,16 @@ type (
 	eventList = []*corev1.Event
 )
 
+var loadCatalog = sync.OnceValues(catalog.Load)
+
 // ask answers for the first pod.
-func ask(all podList, nodes nodeList, events eventList) Answer {
-	c := &Case{Pod: ReplicaOf(all[0], now()), Nodes: map[string]Node{}, Now: now()}
+func ask(t *testing.T, all podList, nodes nodeList, events eventList) Answer {
+	t.Helper()
+	codes, err := loadCatalog()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &Case{Codes: codes, Pod: ReplicaOf(all[0], now()), Nodes: map[string]Node{}, Now: now()}
 	for _, pod := range all[1:] {
 		c.Others = append(c.Others, ReplicaOf(pod, now()))
 	}
@@ -112,6 +121,13 @@ func TestWhy(t *testing.T) {
 		f := critical("MountBusy")
 		f.Area, f.Subject = "mounts", uid
 		return f
+	}
+	shimHangs := critical("ShimHangs")
+	shimHangs.Area = "runtime"
+	evicted := func(reason, message string) *corev1.Pod {
+		return with(good("a"), func(p *corev1.Pod) {
+			p.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: reason, Message: message}
+		})
 	}
 	stuck := with(good("a"), func(p *corev1.Pod) { p.DeletionTimestamp = new(ago(time.Hour)) })
 	a, b, c := reporting("a"), reporting("b"), reporting("c")
@@ -141,20 +157,24 @@ func TestWhy(t *testing.T) {
 		"a finding that fits":                            {podList{waiting("a", "ContainerCreating", "")}, nodeList{reporting("a", critical("PodIPsExhausted"))}, nil, "at-risk PodIPsExhausted?"},
 		"but the pod fails without it too": {podList{waiting("a", "ContainerCreating", ""), waiting("b", "ContainerCreating", "")},
 			nodeList{reporting("a", critical("PodIPsExhausted")), b}, nil, "unknown"},
-		"its own busy mount":        {podList{stuck}, nodeList{reporting("a", busy("uid-1"))}, nil, "at-risk MountBusy?"},
-		"another pod's busy mount":  {podList{stuck}, nodeList{reporting("a", busy("uid-2"))}, nil, "unknown"},
-		"a pull without DNS":        {podList{waiting("a", "ErrImagePull", "i/o timeout")}, nodeList{reporting("a", critical("DNSNoNameserver"))}, nil, "at-risk DNSNoNameserver?"},
-		"a pull that is refused":    {podList{waiting("a", "ErrImagePull", "403 Forbidden")}, nodeList{reporting("a", critical("DNSNoNameserver"))}, nil, "workload WorkloadImagePull"},
-		"a pull of no such image":   {podList{waiting("a", "ErrImagePull", "web:9 not found")}, nodeList{reporting("a", critical("DiskFull"))}, nil, "workload WorkloadImagePull"},
-		"a node that is down":       {podList{good("a")}, nodeList{down(reporting("a", critical("DiskFull"), kubeletDown, critical("DNSLoop")))}, nil, "node NodeNotReady DiskFull?"},
-		"a crash with no agent":     {podList{crashing("a", 1)}, nodeList{annotated("a", "", "")}, nil, "unknown"},
-		"a crash on every node":     {podList{crashing("a", 1), crashing("b", 1)}, nil, nil, "workload WorkloadCrashLoop?"},
-		"a missing Secret":          {podList{waiting("a", "CreateContainerConfigError", "")}, nil, nil, "workload WorkloadConfigError"},
-		"no node":                   {podList{waiting("", "", "")}, nil, nil, "workload PodUnschedulable"},
-		"135 on a node with a pool": {podList{crashing("a", 135)}, nodeList{pooled(reporting("a"), "1Gi")}, eventList{ownCrash}, "at-risk HugePagesSIGBUS? WorkloadCrashLoop"},
-		"135 without one":           {podList{crashing("a", 135)}, nodeList{pooled(reporting("a"), "0")}, nil, "workload WorkloadCrashLoop?"},
-		"135 with and without one":  {podList{crashing("a", 135), crashing("b", 135)}, nodeList{pooled(reporting("a"), "1Gi"), b}, nil, "workload WorkloadCrashLoop?"},
-		"another exit beside one":   {podList{crashing("a", 1)}, nodeList{pooled(reporting("a"), "1Gi")}, nil, "workload WorkloadCrashLoop?"},
+		"a pull without descriptors":      {podList{waiting("a", "ErrImagePull", "i/o timeout")}, nodeList{reporting("a", critical("FileDescriptorsExhausted"))}, nil, "at-risk FileDescriptorsExhausted?"},
+		"a user's code about the runtime": {podList{waiting("a", "ContainerCreating", "")}, nodeList{reporting("a", shimHangs)}, nil, "at-risk ShimHangs?"},
+		"evicted for memory":              {podList{evicted("Evicted", "The node was low on resource: memory.")}, nodeList{reporting("a", critical("DiskFull"), critical("SystemOOM"))}, nil, "at-risk SystemOOM?"},
+		"refused for its requests":        {podList{evicted("OutOfmemory", "Node didn't have enough resource: memory")}, nodeList{reporting("a", critical("SystemOOM"))}, nil, "unknown"},
+		"its own busy mount":              {podList{stuck}, nodeList{reporting("a", busy("uid-1"))}, nil, "at-risk MountBusy?"},
+		"another pod's busy mount":        {podList{stuck}, nodeList{reporting("a", busy("uid-2"))}, nil, "unknown"},
+		"a pull without DNS":              {podList{waiting("a", "ErrImagePull", "i/o timeout")}, nodeList{reporting("a", critical("DNSNoNameserver"))}, nil, "at-risk DNSNoNameserver?"},
+		"a pull that is refused":          {podList{waiting("a", "ErrImagePull", "403 Forbidden")}, nodeList{reporting("a", critical("DNSNoNameserver"))}, nil, "workload WorkloadImagePull"},
+		"a pull of no such image":         {podList{waiting("a", "ErrImagePull", "web:9 not found")}, nodeList{reporting("a", critical("DiskFull"))}, nil, "workload WorkloadImagePull"},
+		"a node that is down":             {podList{good("a")}, nodeList{down(reporting("a", critical("DiskFull"), kubeletDown, critical("DNSLoop")))}, nil, "node NodeNotReady DiskFull?"},
+		"a crash with no agent":           {podList{crashing("a", 1)}, nodeList{annotated("a", "", "")}, nil, "unknown"},
+		"a crash on every node":           {podList{crashing("a", 1), crashing("b", 1)}, nil, nil, "workload WorkloadCrashLoop?"},
+		"a missing Secret":                {podList{waiting("a", "CreateContainerConfigError", "")}, nil, nil, "workload WorkloadConfigError"},
+		"no node":                         {podList{waiting("", "", "")}, nil, nil, "workload PodUnschedulable"},
+		"135 on a node with a pool":       {podList{crashing("a", 135)}, nodeList{pooled(reporting("a"), "1Gi")}, eventList{ownCrash}, "at-risk HugePagesSIGBUS? WorkloadCrashLoop"},
+		"135 without one":                 {podList{crashing("a", 135)}, nodeList{pooled(reporting("a"), "0")}, nil, "workload WorkloadCrashLoop?"},
+		"135 with and without one":        {podList{crashing("a", 135), crashing("b", 135)}, nodeList{pooled(reporting("a"), "1Gi"), b}, nil, "workload WorkloadCrashLoop?"},
+		"another exit beside one":         {podList{crashing("a", 1)}, nodeList{pooled(reporting("a"), "1Gi")}, nil, "workload WorkloadCrashLoop?"},
 
 		"two old kernels fail": {podList{crashing("a", 1), crashing("b", 1), good("c")}, nodeList{oldKernel(reporting("a")), oldKernel(reporting("b")), c},
 			eventList{ownCrash}, "at-risk NodesDiffer? WorkloadCrashLoop"},
@@ -163,7 +183,7 @@ func TestWhy(t *testing.T) {
 		"a good replica on the same node": {podList{crashing("a", 1), good("a"), good("c")}, nodeList{oldKernel(reporting("a")), c}, nil, "workload WorkloadCrashLoop?"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			answer := ask(test.pods, test.nodes, test.events)
+			answer := ask(t, test.pods, test.nodes, test.events)
 			got := string(answer.Verdict)
 			for _, cause := range answer.Causes {
 				if got += " " + cause.Code; cause.Confidence == report.Suspected {
@@ -178,7 +198,7 @@ func TestWhy(t *testing.T) {
 }
 
 func TestDifferencesAreWhatNoGoodNodeShares(t *testing.T) {
-	answer := ask(
+	answer := ask(t,
 		podList{crashing("a", 135), ofRevision("r2", crashing("b", 135)), good("c"), ofRevision("r2", good("d")), crashing("e", 1)},
 		nodeList{
 			oldKernel(pooled(reporting("a", warning("MountLeak"), warning("DiskFull"), warning("ConntrackFull")), "1Gi")),
@@ -186,7 +206,7 @@ func TestDifferencesAreWhatNoGoodNodeShares(t *testing.T) {
 			oldKernel(reporting("c", warning("DiskFull"))), pooled(reporting("d"), "0"), reporting("e"),
 		}, nil)
 	const want = "{some-nodes [a b] [c d] [{huge pages [2Mi] [none]} {findings [MountLeak] [none]}]}"
-	if got := fmt.Sprint(answer.Comparison); got != want || answer.Causes[0].Code != hugePagesCode {
+	if got := fmt.Sprint(answer.Comparison); got != want || answer.Causes[0].Code != "HugePagesSIGBUS" {
 		t.Errorf("got %s and %+v, want %s and huge pages", got, answer.Causes, want)
 	}
 }
@@ -194,7 +214,7 @@ func TestDifferencesAreWhatNoGoodNodeShares(t *testing.T) {
 func TestTheFixIsTheNodesForThatSubject(t *testing.T) {
 	other, mine := critical("MountBusy"), critical("MountBusy")
 	mine.Summary, mine.Fix = "Process 7 holds it.", "Stop it:\n  kill 7"
-	answer := ask(podList{crashing("a", 1)}, nodeList{reporting("a", other, mine)}, eventList{event(time.Hour, "MountBusy", "It is node a. Process 7 holds it. Stop it: ...")})
+	answer := ask(t, podList{crashing("a", 1)}, nodeList{reporting("a", other, mine)}, eventList{event(time.Hour, "MountBusy", "It is node a. Process 7 holds it. Stop it: ...")})
 	if got := answer.Causes[0].Fix; got != mine.Fix {
 		t.Errorf("the fix is %q, want %q", got, mine.Fix)
 	}
@@ -202,7 +222,7 @@ func TestTheFixIsTheNodesForThatSubject(t *testing.T) {
 
 func TestOnlyPlainKubectlInAnEventBecomesACommand(t *testing.T) {
 	message := "It is the workload, not the node. It exits\x1b[2J. Not `rm x` or `kubectl get; rm x` but: `kubectl -n shop logs web` then `wait"
-	cause := ask(podList{crashing("a", 1)}, nil, eventList{event(0, "WorkloadCrashLoop", message)}).Causes[0]
+	cause := ask(t, podList{crashing("a", 1)}, nil, eventList{event(0, "WorkloadCrashLoop", message)}).Causes[0]
 	want := []string{"Not `rm x` or `kubectl get; rm x` but:", "  kubectl -n shop logs web", "then `wait"}
 	if !slices.Equal(strings.Split(cause.Fix, "\n"), want) || cause.Summary != `It exits\x1b[2J.` {
 		t.Errorf("got %+v", cause)

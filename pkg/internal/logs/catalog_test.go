@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +25,7 @@ func builtIn(t testing.TB) (*catalog.Catalog, []*catalog.Rule) {
 }
 
 func name(rule *catalog.Rule) string {
-	return fmt.Sprintf("%s (line %d)", rule.Code.Code, rule.Match.Line)
+	return rule.Name()
 }
 
 func TestRulesMatchTheirExamples(t *testing.T) {

@@ -27,10 +27,28 @@ func CheckExamples(rule *catalog.Rule) []error {
 	if rule.Live && !raises && len(failures) == 0 {
 		failures = append(failures, fmt.Errorf("is live, but no example starts with the match or with what after describes: %q", rule.Examples[0]))
 	}
+	for _, part := range parts(rule) {
+		for _, err := range CheckExamples(part) {
+			failures = append(failures, fmt.Errorf("in %s, %w", part.ID, err))
+		}
+	}
 	for _, line := range rule.Counterexamples {
 		if matched, _ := try(line); matched {
 			failures = append(failures, fmt.Errorf("matches its counterexample %q", line))
 		}
 	}
 	return failures
+}
+
+// parts returns each of a rule's patterns or rows as a rule by itself, so that no other can match its examples for it.
+func parts(rule *catalog.Rule) (all []*catalog.Rule) {
+	for _, pattern := range rule.Patterns {
+		all = append(all, &catalog.Rule{Code: rule.Code, ID: pattern.ID, Match: pattern.Match, Examples: pattern.Examples})
+	}
+	if len(rule.Failures) > 1 {
+		for _, row := range rule.Failures {
+			all = append(all, &catalog.Rule{Code: rule.Code, ID: row.ID, Match: rule.Match, Failures: []*catalog.Row{row}, Examples: row.Examples})
+		}
+	}
+	return all
 }

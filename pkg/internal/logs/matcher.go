@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
 	"github.com/nodetriage/nodetriage/pkg/internal/literals"
 )
 
@@ -15,9 +16,10 @@ type matcher struct {
 	filter prefilter
 	memo   memo
 
-	// raw is the line's message; text, lowered and shape are made from it when they are first needed.
+	// raw is the line's message; text, lowered, shape and parsed are made from it when they are first needed.
 	raw, text, lowered []byte
 	shape              shape
+	parsed             []failure.Failure
 	// opens says that the line starts where a daemon's message does.
 	opens bool
 	found []int
@@ -26,14 +28,6 @@ type matcher struct {
 type compiled struct {
 	*catalog.Rule
 	needs []literals.Choice
-}
-
-// hit is one rule's match. It is valid until the next line.
-type hit struct {
-	rule *catalog.Rule
-	text []byte
-	// groups holds the offsets of the match and of its groups.
-	groups []int
 }
 
 func newMatcher(rules []*catalog.Rule) *matcher {
@@ -54,7 +48,7 @@ func newMatcher(rules []*catalog.Rule) *matcher {
 // Text that people have handled is evened out first; a daemon's needs none of that to be recognised.
 func (m *matcher) load(record *Record, handled bool) []int {
 	raw, headed := message(record.Text)
-	m.raw, m.text, m.lowered, m.shape = raw, m.text[:0], m.lowered[:0], shape{}
+	m.raw, m.text, m.lowered, m.shape, m.parsed = raw, m.text[:0], m.lowered[:0], shape{}, nil
 	// klog indents the further lines of a value, which may be a pod's output.
 	m.opens = !record.Fragment && (headed || len(raw) > 0 && raw[0] != ' ' && raw[0] != '\t')
 	// The kernel opens its report of a crash with the program's name, and ends it with a file's. A pod chooses both.
@@ -76,7 +70,7 @@ func (m *matcher) normalized() []byte {
 // match runs a rule on the current line.
 func (m *matcher) match(index int) (h hit, matched bool) {
 	rule := m.rules[index]
-	groups := m.ask(index, whereMatches, func(text []byte) []int { return find(rule.Rule, text) })
+	groups := m.ask(index, whereMatches, func(text []byte) []int { return find(rule.Rule, text, m.failures) })
 	if groups == nil {
 		return h, false
 	}
@@ -97,6 +91,14 @@ func (m *matcher) ask(index int, kind questionKind, expression func(text []byte)
 		return work()
 	}
 	return m.memo.recall(question{m.shaped(), int32(index), kind}, work)
+}
+
+// failures parses the current line, once for all the rules with rows.
+func (m *matcher) failures(text []byte) []failure.Failure {
+	if m.parsed == nil {
+		m.parsed = parseFailures(text)
+	}
+	return m.parsed
 }
 
 func (m *matcher) shaped() shape {
@@ -143,20 +145,6 @@ var podReference = sync.OnceValue(func() *regexp.Regexp {
 		`|PodSandboxMetadata\{Name:(?P<pod3>` + name + `),Uid:[0-9a-f-]+,Namespace:(?P<ns3>` + label + `),`)
 })
 
-// values returns the named groups that took part in the match.
-func (h hit) values() catalog.Values {
-	values := catalog.Values{}
-	for i, name := range h.rule.Match.Regexp().SubexpNames() {
-		if start, end := h.groups[2*i], h.groups[2*i+1]; name != "" && start < end {
-			values[name] = string(h.text[start:min(end, start+maxValue)])
-		}
-	}
-	return values
-}
-
-// maxValue caps the bytes of a line that one placeholder can carry into a finding.
-const maxValue = 300
-
 // Recognize returns what the first of a code's rules to match says of one message, such as that in a pod's status.
 func Recognize(code *catalog.Code, source, text string) *Signal {
 	line := normalize(nil, []byte(text))
@@ -164,19 +152,11 @@ func Recognize(code *catalog.Code, source, text string) *Signal {
 		if rule.Recovery || rule.Attributed || len(line) == 0 {
 			continue
 		}
-		if groups := find(rule, line); groups != nil {
+		if groups := find(rule, line, parseFailures); groups != nil {
 			signal := &Signal{Rule: rule, Count: 1}
 			signal.describe(&Record{Source: source}, hit{rule: rule, text: line, groups: groups})
 			return signal
 		}
 	}
 	return nil
-}
-
-func find(rule *catalog.Rule, text []byte) (groups []int) {
-	groups = rule.Match.Regexp().FindSubmatchIndex(text)
-	if groups == nil || rule.Unless.Source != "" && rule.Unless.Regexp().Match(text) {
-		return nil
-	}
-	return groups
 }

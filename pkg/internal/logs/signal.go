@@ -2,6 +2,7 @@ package logs
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
@@ -45,14 +46,14 @@ func (s *Signal) describe(record *Record, h hit) {
 	text := safetext.Redact(string(h.text))
 	start, end := 0, 0
 	s.Values = catalog.Values{}
-	if groups := h.rule.Match.Regexp().FindSubmatchIndex([]byte(text)); groups != nil {
+	if groups := locate(h.rule, []byte(text), parseFailures); groups != nil {
 		start, end = groups[0], groups[1]
 		s.Values = hit{h.rule, []byte(text), groups}.values()
 	}
 	if record.Private {
 		text, start, end = text[start:end], 0, end-start
 	}
-	s.Subject = h.rule.Subject.Fill(s.Values)
+	s.Subject = subjectOf(h.rule, s.Values)
 	s.Evidence = report.Evidence{Source: safetext.Line(record.Source), Text: safetext.Line(excerpt(text, start, end))}
 	if record.Line > 0 {
 		s.Evidence.Source = fmt.Sprintf("%s:%d", s.Evidence.Source, record.Line)
@@ -69,3 +70,6 @@ func excerpt(text string, start, end int) string {
 	}
 	return before + match + safetext.Cut(text[end:], evidenceAfter)
 }
+
+// PodUID returns the UID that the signal's line gave. In a systemd slice's name it has underscores.
+func (s *Signal) PodUID() string { return strings.ReplaceAll(s.Values["uid"], "_", "-") }

@@ -76,7 +76,7 @@ func (t *Tally) live() bool { return t.quiet > 0 }
 
 // Add counts a record, and reports whether it was a line that may raise or clear a finding
 // on a running node. It keeps no reference to the record.
-func (t *Tally) Add(record *Record) (telling bool) {
+func (t *Tally) Add(record *Record) (urgent bool) {
 	t.position++
 	for _, index := range t.matcher.load(record, !t.live()) {
 		rule, seen := t.matcher.rules[index], &t.tallies[index]
@@ -85,12 +85,12 @@ func (t *Tally) Add(record *Record) (telling bool) {
 			t.try(index, record, false)
 		case !from || seen.second == record.Time.Unix() && seen.matches >= max(maxPerSecond, rule.Count):
 		case t.matcher.own(index):
-			telling = t.try(index, record, true) || telling
+			urgent = t.try(index, record, true) || urgent
 		case !rule.Recovery:
 			seen.putAside(record)
 		}
 	}
-	return telling
+	return urgent
 }
 
 // putAside keeps a line that could only be evidence. In a storm, all but the latest few are never matched.
@@ -130,7 +130,7 @@ func (t *Tally) try(index int, record *Record, own bool) bool {
 		seen.matches++
 	}
 	values := h.values()
-	signal := seen.find(h.rule.Subject.Fill(values), own, record.Origin)
+	signal := seen.find(subjectOf(h.rule, values), own, record.Origin)
 	if signal.Count == 0 || t.live() && record.Time.Sub(signal.Last) > t.gap(h.rule) {
 		signal.Signal = Signal{Rule: h.rule, Own: own, Origin: record.Origin}
 	}

@@ -23,9 +23,9 @@ func TestFourFormatsReadAlike(t *testing.T) {
 		`time="2026-01-02 03:04:05" level=info msg="E0102 03:04:05.000000 945 kubelet.go:1] \"Skipping pod synchronization\" err=\"` + pleg + `\" pod=\"a/b\"" component=kubelet`,
 	} {
 		tally := NewLive(codes, time.Minute)
-		telling := tally.Add(&Record{Time: now, Origin: catalog.Kubelet, Text: []byte(line)})
+		urgent := tally.Add(&Record{Time: now, Origin: catalog.Kubelet, Text: []byte(line)})
 		signals := tally.Signals(now)
-		if !telling || len(signals) != 1 || !signals[0].Own || fmt.Sprint(signals[0].Pods) != "[a/b]" {
+		if !urgent || len(signals) != 1 || !signals[0].Own || fmt.Sprint(signals[0].Pods) != "[a/b]" {
 			t.Errorf("%s gives %+v", line, signals)
 		}
 		if left := tally.Signals(now.Add(61 * time.Second)); len(left) != 0 {

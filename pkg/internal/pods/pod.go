@@ -74,16 +74,6 @@ func (c *Container) LacksImage() bool {
 	return slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, c.Waiting)
 }
 
-// ImageAtFault reports whether a failed pull's reason or message is about the image itself: its name is bad, or the
-// registry was reached and said no. No fault of the node explains such a pull.
-func ImageAtFault(message string) bool {
-	answers := []string{
-		"InvalidImageName", "ErrImageNeverPull", "invalid reference",
-		"not found", "does not exist", "manifest unknown", "denied", "nauthorized", "orbidden", "toomanyrequests",
-	}
-	return slices.ContainsFunc(answers, func(answer string) bool { return strings.Contains(message, answer) })
-}
-
 // Termination is the end of a container's run.
 type Termination struct {
 	// Code is -1 if only the reason is known.

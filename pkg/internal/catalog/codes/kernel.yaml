@@ -14,11 +14,12 @@
   fix: |
     See what is still blocked, and on what. The call trace names the filesystem or driver:
       ps -eo state,pid,wchan:32,comm | grep '^D'
-      journalctl -k | grep -A 25 'blocked for more than'
+      {{pipeLog kernel}} | grep -A 25 'blocked for more than'
     Restore or relieve that storage. If the task stays blocked, drain the node and reboot it.
   confirm: ps -eo state,pid,wchan:32,comm | grep '^D'
   rules:
-    - from: [kernel]
+    - id: daemon
+      from: [kernel]
       match: 'task (?P<task>(?:containerd|docker|kubelet|kubelite|crio|conmon|runc|crun|k3s|rke2|k0s|systemd|jbd2/|xfsaild/)\S*):\d+ blocked (?:in I/O wait )?for more than'
       live: true
       after: &info '(?:INFO: )?'
@@ -29,24 +30,37 @@
         - 'KernelDeadlock True DockerHung task docker:2210 blocked for more than 120 seconds.'
       counterexamples:
         - 'INFO: task postgres:2210 blocked for more than 122 seconds.'
-    - from: [kernel]
-      match: 'task (?P<task>\S+(?: \S+){0,3}):\d+ blocked (?:in I/O wait )?for more than|Kernel panic - not syncing: hung_task'
+    - id: any-task
+      from: [kernel]
       live: true
       after: *info
       confidence: suspected
-      examples:
-        - 'INFO: task kworker/u16:2:311 blocked in I/O wait for more than 245 seconds.'
-        - 'INFO: task VM Thread:2210 blocked for more than 120 seconds.'
+      patterns:
+        - id: blocked
+          match: 'task (?P<task>\S+(?: \S+){0,3}):\d+ blocked (?:in I/O wait )?for more than'
+          examples:
+            - 'INFO: task kworker/u16:2:311 blocked in I/O wait for more than 245 seconds.'
+            - 'INFO: task VM Thread:2210 blocked for more than 120 seconds.'
+        - id: panic
+          match: 'Kernel panic - not syncing: hung_task'
+          examples:
+            - 'Kernel panic - not syncing: hung_task: blocked tasks'
       counterexamples:
         - '"echo 0 > /proc/sys/kernel/hung_task_timeout_secs" disables this message.'
     # What is left of the report when its first line is cut short or was not copied.
-    - from: [kernel]
-      match: 'INFO: task (?P<task>\S+):\d+ blocked|hung_task_timeout_secs" disables this message'
+    - id: remnant
+      from: [kernel]
       unless: 'for more than'
       confidence: suspected
-      examples:
-        - 'INFO: task postgres:2210 blocked for mo'
-        - '"echo 0 > /proc/sys/kernel/hung_task_timeout_secs" disables this message.'
+      patterns:
+        - id: first-line
+          match: 'INFO: task (?P<task>\S+):\d+ blocked'
+          examples:
+            - 'INFO: task postgres:2210 blocked for mo'
+        - id: last-line
+          match: 'hung_task_timeout_secs" disables this message'
+          examples:
+            - '"echo 0 > /proc/sys/kernel/hung_task_timeout_secs" disables this message.'
       counterexamples:
         - 'kernel.hung_task_timeout_secs = 120'
 
@@ -64,12 +78,13 @@
   summary: The kernel hit a bug (an oops), and cannot be trusted until the node is rebooted.
   fix: |
     Save the trace (add -b -1 if the node has rebooted since). Its RIP or pc line names the function and module at fault:
-      journalctl -k | grep -B 5 -A 50 -e 'BUG' -e 'Oops' -e 'general protection'
+      {{pipeLog kernel}} | grep -B 5 -A 50 -e 'BUG' -e 'Oops' -e 'general protection'
     Drain and reboot the node, then move to a kernel or module version that has the fix.
   confirm: cat /proc/sys/kernel/tainted
   rules:
     # A process name, at most 15 bytes, opens some of the kernel's lines. Each wording here is longer, or ends as none of those goes on.
-    - from: [kernel]
+    - id: assertion
+      from: [kernel]
       match: 'kernel BUG at (?P<place>[\w./-]+:\d+)!'
       live: true
       summary: The kernel failed an assertion (kernel BUG at {{place}}), and cannot be trusted until the node is rebooted.
@@ -77,32 +92,54 @@
         - 'kernel BUG at mm/slub.c:412!'
       counterexamples:
         - 'WARNING: CPU: 2 PID: 311 at net/core/dev.c:3310 skb_warn_bad_offload+0x7c/0xe0'
-    - from: [kernel]
-      match: 'BUG: (?:unable to handle (?:kernel|page fault)|kernel NULL pointer dereference|stack guard page was hit)|Unable to handle kernel (?:NULL pointer|paging request|(?:read|write|access|execut\w+) )|Internal error: Oops|(?:Oops: )?(?:general protection fault[^\[]*|divide error: 0000 |invalid opcode: 0000 |stack segment: 0000 |double fault: 0000 )\[#\d+\]|(?:Oops: )?(?:Oops: 00[0-9a-f]{2}|int3: 0000|bounds: 0000|overflow: 0000|(?:invalid TSS|segment not present|alignment check|Bad pagetable|stack guard page): [0-9a-f]{4}) \[#\d+\](?: [A-Z]|$)'
+    - id: oops
+      from: [kernel]
       live: true
-      examples:
-        - 'BUG: kernel NULL pointer dereference, address: 0000000000000018'
-        - 'BUG: unable to handle kernel paging request at ffff880012340000'
-        - 'Oops: general protection fault, probably for non-canonical address 0xdead000000000108: 0000 [#1] SMP NOPTI'
-        - 'divide error: 0000 [#1] SMP'
-        - 'Oops: 0002 [#1] SMP PTI'
-        - 'Oops: Oops: 0000 [#1] SMP NOPTI'
-        - 'Oops: int3: 0000 [#1] PREEMPT SMP NOPTI'
-        - 'Bad pagetable: 000d [#1] SMP'
-        - 'Unable to handle kernel NULL pointer dereference at virtual address 0000000000000008'
+      patterns:
+        - id: bad-access
+          match: 'BUG: (?:unable to handle (?:kernel|page fault)|kernel NULL pointer dereference|stack guard page was hit)'
+          examples:
+            - 'BUG: kernel NULL pointer dereference, address: 0000000000000018'
+            - 'BUG: unable to handle kernel paging request at ffff880012340000'
+        - id: bad-access-arm
+          match: 'Unable to handle kernel (?:NULL pointer|paging request|(?:read|write|access|execut\w+) )'
+          examples:
+            - 'Unable to handle kernel NULL pointer dereference at virtual address 0000000000000008'
+        - id: internal-error
+          match: 'Internal error: Oops'
+          examples:
+            - 'Internal error: Oops: 96000004 [#1] PREEMPT SMP'
+        - id: trap
+          match: '(?:Oops: )?(?:general protection fault[^\[]*|divide error: 0000 |invalid opcode: 0000 |stack segment: 0000 |double fault: 0000 )\[#\d+\]'
+          examples:
+            - 'Oops: general protection fault, probably for non-canonical address 0xdead000000000108: 0000 [#1] SMP NOPTI'
+            - 'divide error: 0000 [#1] SMP'
+        - id: numbered-trap
+          match: '(?:Oops: )?(?:Oops: 00[0-9a-f]{2}|int3: 0000|bounds: 0000|overflow: 0000|(?:invalid TSS|segment not present|alignment check|Bad pagetable|stack guard page): [0-9a-f]{4}) \[#\d+\](?: [A-Z]|$)'
+          examples:
+            - 'Oops: 0002 [#1] SMP PTI'
+            - 'Oops: Oops: 0000 [#1] SMP NOPTI'
+            - 'Oops: int3: 0000 [#1] PREEMPT SMP NOPTI'
+            - 'Bad pagetable: 000d [#1] SMP'
       counterexamples:
         - 'traps: api[4120] general protection fault ip:7f12a4c1 sp:7ffd10 error:0 in libc.so.6[7f12a400+195000]'
         - 'traps: api[4120] trap divide error ip:401136 sp:7ffd10 error:0 in api[401000+1000]'
         - 'api[4120]: segfault at 0 ip 0000000000401136 sp 00007ffd00000010 error 6'
         - 'Oops: 0002 [#1] invoked oom-killer: gfp_mask=0xcc0(GFP_KERNEL), order=0'
         - 'int3: 0000 [#1] invoked oom-killer: gfp_mask=0xcc0(GFP_KERNEL), order=0'
-    - from: [kernel, daemon]
-      match: 'Kernel panic - not syncing|System encountered a fatal error in '
+    - id: panic
+      from: [kernel, daemon]
       unless: 'Out of memory|deadlocked on memory|hung_task|softlockup|[Hh]ard LOCKUP|[Mm]achine check|[Hh]ardware error|sysrq'
       summary: The kernel panicked.
-      examples:
-        - 'Kernel panic - not syncing: Fatal exception in interrupt'
-        - 'System encountered a fatal error in tcp_ack()'
+      patterns:
+        - id: not-syncing
+          match: 'Kernel panic - not syncing'
+          examples:
+            - 'Kernel panic - not syncing: Fatal exception in interrupt'
+        - id: fatal-error
+          match: 'System encountered a fatal error in '
+          examples:
+            - 'System encountered a fatal error in tcp_ack()'
       counterexamples:
         - 'Kernel panic - not syncing: sysrq triggered crash'
         - 'System encountered a non-fatal error in tcp_ack()'
@@ -121,29 +158,47 @@
   summary: A CPU was stuck in the kernel (soft lockup), which stalls the pods and daemons on this node.
   fix: |
     Read the traces, and on a virtual machine check the steal time (column st):
-      journalctl -k | grep -A 30 -e 'soft lockup' -e 'hard LOCKUP' -e 'detected stall'
+      {{pipeLog kernel}} | grep -A 30 -e 'soft lockup' -e 'hard LOCKUP' -e 'detected stall'
       vmstat 1 5
     If steal is high or the traces differ, relieve the hypervisor. If one function recurs, drain the node, reboot it, and update the kernel or that driver.
-  confirm: journalctl -k | grep -e 'soft lockup' -e 'hard LOCKUP' -e 'detected stall'
+  confirm: |-
+    {{pipeLog kernel}} | grep -e 'soft lockup' -e 'hard LOCKUP' -e 'detected stall'
   rules:
-    - from: [kernel]
-      match: 'BUG: soft lockup - CPU|Watchdog detected hard LOCKUP|Kernel panic - not syncing: (?:softlockup|Hard LOCKUP)'
+    - id: lockup
+      from: [kernel]
       live: true
       after: '(?:(?:NMI )?watchdog: )?(?:CPU\d+: )?'
-      examples:
-        - 'watchdog: BUG: soft lockup - CPU#3 stuck for 26s! [kworker/3:1:311]'
-        - 'NMI watchdog: Watchdog detected hard LOCKUP on cpu 5'
+      patterns:
+        - id: soft
+          match: 'BUG: soft lockup - CPU'
+          examples:
+            - 'watchdog: BUG: soft lockup - CPU#3 stuck for 26s! [kworker/3:1:311]'
+        - id: hard
+          match: 'Watchdog detected hard LOCKUP'
+          examples:
+            - 'NMI watchdog: Watchdog detected hard LOCKUP on cpu 5'
+        - id: panic
+          match: 'Kernel panic - not syncing: (?:softlockup|Hard LOCKUP)'
+          examples:
+            - 'Kernel panic - not syncing: softlockup: hung tasks'
       counterexamples:
         - 'NMI watchdog: Enabled. Permanently consumes one hw-PMU counter.'
-    - from: [kernel]
-      match: 'INFO: rcu_(?:sched|preempt|bh) (?:self-detected stall|detected stalls) on CPU|BUG: workqueue lockup - pool'
+    - id: stall
+      from: [kernel]
       live: true
       after: '(?:rcu: )?'
       severity: warning
       summary: A CPU stalled in the kernel (an RCU or workqueue stall), which holds up the pods and daemons on this node.
-      examples:
-        - 'rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:'
-        - 'INFO: rcu_sched self-detected stall on CPU'
+      patterns:
+        - id: rcu
+          match: 'INFO: rcu_(?:sched|preempt|bh) (?:self-detected stall|detected stalls) on CPU'
+          examples:
+            - 'rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:'
+            - 'INFO: rcu_sched self-detected stall on CPU'
+        - id: workqueue
+          match: 'BUG: workqueue lockup - pool'
+          examples:
+            - 'BUG: workqueue lockup - pool cpus=1 node=0 flags=0x0 nice=0 stuck for 57s!'
       counterexamples:
         - 'rcu: INFO: rcu_sched detected expedited stalls on CPUs/tasks: { 2-... } 6 jiffies'
 
@@ -161,24 +216,49 @@
   summary: The hardware reported an error that it could not correct.
   fix: |
     Find the part at fault in the kernel's and the BMC's logs:
-      journalctl -k | grep -i -e 'hardware error' -e EDAC -e 'memory failure' -e AER
+      {{pipeLog kernel}} | grep -i -e 'hardware error' -e EDAC -e 'memory failure' -e AER
       ipmitool sel elist
     If the error was not corrected, or recurs, drain the node and replace the part. In a cloud, replace the instance.
   confirm: ras-mc-ctl --errors
   rules:
     # A firmware record without its {number} was saved before this boot.
-    - from: [kernel]
-      match: '\{\d+\}\[Hardware Error\]: event severity: fatal|(?:mce: )?\[Hardware Error\]: (?:CPU \d+: Machine Check Exception|Uncorrected, software|System Fatal error)|EDAC MC\d+: \d+ UE (?:memory |.* offset:0x)|(?:mce: )?Uncorrected hardware memory error|Memory failure: 0x[0-9a-f]+: (?:recovery action|Sending SIGBUS|Killing )|Kernel panic - not syncing: Fatal (?:(?:local )?[Mm]achine check|hardware error)|CperHardwareErrorFatal +(?:is now: )?True'
+    - id: uncorrected
+      from: [kernel]
       live: true
-      examples:
-        - '{2}[Hardware Error]: event severity: fatal'
-        - 'mce: [Hardware Error]: CPU 4: Machine Check Exception: 5 Bank 1: bd80000000100134'
-        - 'EDAC MC0: 1 UE memory read error on CPU_SrcID#0_MC#0_Chan#2_DIMM#0 (channel:2 slot:0 page:0x1a2b3c offset:0x0 grain:32)'
-        - 'Memory failure: 0x1a2b3c: recovery action for dirty LRU page: Recovered'
+      patterns:
+        - id: firmware
+          match: '\{\d+\}\[Hardware Error\]: event severity: fatal'
+          examples:
+            - '{2}[Hardware Error]: event severity: fatal'
+        - id: machine-check
+          match: '(?:mce: )?\[Hardware Error\]: (?:CPU \d+: Machine Check Exception|Uncorrected, software|System Fatal error)'
+          examples:
+            - 'mce: [Hardware Error]: CPU 4: Machine Check Exception: 5 Bank 1: bd80000000100134'
+        - id: edac
+          match: 'EDAC MC\d+: \d+ UE (?:memory |.* offset:0x)'
+          examples:
+            - 'EDAC MC0: 1 UE memory read error on CPU_SrcID#0_MC#0_Chan#2_DIMM#0 (channel:2 slot:0 page:0x1a2b3c offset:0x0 grain:32)'
+        - id: memory
+          match: '(?:mce: )?Uncorrected hardware memory error'
+          examples:
+            - 'mce: Uncorrected hardware memory error in user-access at 1a2b3c000'
+        - id: page-failure
+          match: 'Memory failure: 0x[0-9a-f]+: (?:recovery action|Sending SIGBUS|Killing )'
+          examples:
+            - 'Memory failure: 0x1a2b3c: recovery action for dirty LRU page: Recovered'
+        - id: panic
+          match: 'Kernel panic - not syncing: Fatal (?:(?:local )?[Mm]achine check|hardware error)'
+          examples:
+            - 'Kernel panic - not syncing: Fatal machine check'
+        - id: detector
+          match: 'CperHardwareErrorFatal +(?:is now: )?True'
+          examples:
+            - 'Node condition CperHardwareErrorFatal is now: True, reason: CperHardwareErrorFatal'
       counterexamples:
         - '{2}[Hardware Error]: event severity: corrected'
         - 'EDAC MC0: Giving out device to module skx_edac controller Skylake Socket#0 IMC#0'
-    - from: [kernel]
+    - id: corrected-memory
+      from: [kernel]
       match: 'CE memory (?:read|scrubbing) error(?: on (?P<module>[\w#]+))?'
       live: true
       after: 'EDAC (?:\w+ )?MC\d+: \d+ '
@@ -188,17 +268,27 @@
         - 'EDAC MC1: 3 CE memory read error on CPU_SrcID#1_MC#0_Chan#0_DIMM#0 (channel:0 slot:0 page:0x1a2b3c offset:0x40 grain:32)'
       counterexamples:
         - 'EDAC MC: Ver: 3.0.0'
-    - from: [kernel]
-      match: '\[Hardware Error\]: (?:event severity: (?:corrected|recoverable|fatal)|Machine check events logged|Corrected error|CPU \d+: Machine Check: )|PCIe Bus Error: severity=Uncorrect|EDAC MC\d+: \d+ CE .* offset:0x'
+    - id: survived
+      from: [kernel]
       live: true
       after: '(?:\{\d+\}|mce: |\S+ [0-9a-f:.]+: (?:AER: )?)?'
       severity: warning
       summary: The hardware reported an error, and the node carried on; if it recurs, a part is failing.
-      examples:
-        - '{7}[Hardware Error]: event severity: corrected'
-        - '{7}[Hardware Error]: event severity: recoverable'
-        - 'mce: [Hardware Error]: Machine check events logged'
-        - 'pcieport 0000:00:1c.0: PCIe Bus Error: severity=Uncorrected (Non-Fatal), type=Transaction Layer, (Requester ID)'
+      patterns:
+        - id: logged
+          match: '\[Hardware Error\]: (?:event severity: (?:corrected|recoverable|fatal)|Machine check events logged|Corrected error|CPU \d+: Machine Check: )'
+          examples:
+            - '{7}[Hardware Error]: event severity: corrected'
+            - '{7}[Hardware Error]: event severity: recoverable'
+            - 'mce: [Hardware Error]: Machine check events logged'
+        - id: pcie
+          match: 'PCIe Bus Error: severity=Uncorrect'
+          examples:
+            - 'pcieport 0000:00:1c.0: PCIe Bus Error: severity=Uncorrected (Non-Fatal), type=Transaction Layer, (Requester ID)'
+        - id: edac-corrected
+          match: 'EDAC MC\d+: \d+ CE .* offset:0x'
+          examples:
+            - 'EDAC MC0: 1 CE on mc#0csrow#1channel#0 (csrow:1 channel:0 page:0x1a2b3c offset:0x40 grain:64 syndrome:0x2)'
       counterexamples:
         - 'mce: CPU0: Thermal monitoring enabled (TM1)'
         - 'pcieport 0000:00:1c.0: PCIe Bus Error: severity=Corrected, type=Physical Layer, (Receiver ID)'
@@ -219,15 +309,23 @@
     See whether network namespaces can still be created:
       timeout 10 unshare --net true
     If that hangs or the message goes on, drain the node and reboot it: nothing else drops the reference. Update the kernel to keep it from returning.
-  confirm: journalctl -k --since -2min | grep unregister_netdevice
+  confirm: |-
+    {{pipeLog kernel 2min}} | grep unregister_netdevice
   rules:
-    - from: [kernel]
-      match: 'unregister_netdevice: waiting for (?P<device>\S+) to become free|FrequentUnregisterNetDevice +(?:is now: )?True'
+    - id: unregister
+      from: [kernel]
       live: true
       count: 6
       for: 1m
-      examples:
-        - 'unregister_netdevice: waiting for eth0 to become free. Usage count = 2'
+      patterns:
+        - id: waiting
+          match: 'unregister_netdevice: waiting for (?P<device>\S+) to become free'
+          examples:
+            - 'unregister_netdevice: waiting for eth0 to become free. Usage count = 2'
+        - id: detector
+          match: 'FrequentUnregisterNetDevice +(?:is now: )?True'
+          examples:
+            - 'FrequentUnregisterNetDevice   True   UnregisterNetDevice'
       counterexamples:
         - 'FrequentUnregisterNetDevice False NoFrequentUnregisterNetDevice node is functioning properly'
 
@@ -250,35 +348,85 @@
       chronyc sources -v
       timedatectl set-ntp true
   confirm: timedatectl status
+  wordings:
+    - id: daemon-runs
+      given: [daemon]
+      summary: '{{daemon}} runs, but has not synchronized the node''s clock with a time server.'
   rules:
-    - from: [daemon]
-      match: '(?:System clock|NTP) synchronized: no\b|Leap status +: Not synchronised|NTPProblem +(?:is now: )?True|NTP service is not running|Clock (?:at|on) \S+ is (?:not synchronising|out of sync)'
-      examples:
-        - 'System clock synchronized: no'
-        - 'Leap status     : Not synchronised'
-        - 'NTPProblem   True   NTPIsDown'
+    - id: status
+      from: [daemon]
+      patterns:
+        - id: timedatectl
+          match: '(?:System clock|NTP) synchronized: no\b'
+          examples:
+            - 'System clock synchronized: no'
+        - id: chrony
+          match: 'Leap status +: Not synchronised'
+          examples:
+            - 'Leap status     : Not synchronised'
+        - id: detector
+          match: 'NTPProblem +(?:is now: )?True'
+          examples:
+            - 'NTPProblem   True   NTPIsDown'
+        - id: no-service
+          match: 'NTP service is not running'
+          examples:
+            - 'NTP service is not running'
+        - id: alert
+          match: 'Clock (?:at|on) \S+ is (?:not synchronising|out of sync)'
+          examples:
+            - 'Clock at 198.18.0.7:9100 is not synchronising. Ensure NTP is configured on this host.'
       counterexamples:
         - 'System clock synchronized: yes'
         - 'kernel reports TIME_ERROR: 0x41: Clock Unsynchronized'
-    - from: [kubelet, runtime, daemon, pod]
-      match: 'not yet valid: current time \S+ is before|[Tt]oken used before issued|service account token is not valid yet'
+    - id: not-yet-valid
+      from: [kubelet, runtime, daemon, pod]
       confidence: suspected
       summary: A certificate or token is rejected as not yet valid, so this node's clock is probably behind that of its issuer.
-      examples:
-        - 'x509: certificate has expired or is not yet valid: current time 2026-03-02T09:15:04Z is before 2026-03-02T11:40:00Z'
+      patterns:
+        - id: certificate
+          match: 'not yet valid: current time \S+ is before'
+          examples:
+            - 'x509: certificate has expired or is not yet valid: current time 2026-03-02T09:15:04Z is before 2026-03-02T11:40:00Z'
+        - id: token
+          match: '[Tt]oken used before issued'
+          examples:
+            - 'oidc: verify token: Token used before issued'
+        - id: account-token
+          match: 'service account token is not valid yet'
+          examples:
+            - '"Unable to authenticate the request" err="[invalid bearer token, service account token is not valid yet]"'
       counterexamples:
         - 'x509: certificate has expired or is not yet valid: current time 2026-03-02T09:15:04Z is after 2026-02-11T08:00:00Z'
-    - from: [daemon]
-      match: 'Can''t synchronise: no (?:majority|selectable sources|reachable sources)|no server suitable for synchronization found'
+    - id: no-source
+      from: [daemon]
       confidence: suspected
-      examples:
-        - 'Can''t synchronise: no selectable sources'
+      patterns:
+        - id: chrony-sources
+          match: 'Can''t synchronise: no (?:majority|selectable sources|reachable sources)'
+          examples:
+            - 'Can''t synchronise: no selectable sources'
+        - id: ntpdate
+          match: 'no server suitable for synchronization found'
+          examples:
+            - 'no server suitable for synchronization found'
       counterexamples:
         - 'Timed out waiting for reply from 198.18.0.9:123 (ntp.example).'
-    - from: [daemon]
-      match: 'Selected source \S+|Initial (?:clock )?synchronization to |Synchronized to time server'
+    - id: synchronized
+      from: [daemon]
       recovery: true
-      examples:
-        - 'Selected source 198.18.0.9 (ntp.example)'
+      patterns:
+        - id: selected
+          match: 'Selected source \S+'
+          examples:
+            - 'Selected source 198.18.0.9 (ntp.example)'
+        - id: initial
+          match: 'Initial (?:clock )?synchronization to '
+          examples:
+            - 'Initial clock synchronization to Mon 2026-03-02 09:15:04.120033 UTC.'
+        - id: timesyncd
+          match: 'Synchronized to time server'
+          examples:
+            - 'Synchronized to time server for the first time 198.18.0.9:123 (ntp.example).'
       counterexamples:
         - 'Source 198.18.0.9 replaced with 198.18.0.10'

@@ -13,21 +13,49 @@
   summary: The kubelet is not running, so no pod on this node is started, probed or restarted.
   fix: |
     Read why it stopped, correct that, and start it:
-      journalctl -u {{kubeletUnit}} -n 50 --no-pager
-      systemctl enable --now {{kubeletUnit}}
-  confirm: systemctl status {{kubeletUnit}}
+      {{log kubelet 50}}
+      {{start kubelet}}
+  confirm: |-
+    {{status kubelet}}
+  depth: 1
+  causes:
+    - {codes: [PodStuckTerminating, OrphanedSecretMount]}
+  vague: true
+  breaks:
+    - {stages: [sandbox, container, stopping]}
+  notReady: true
+  wordings:
+    - id: no-process
   rules:
-    - from: [systemd]
-      match: 'Failed to start (?:kubelet(?:: |\.service)|Kubernetes Kubelet)|Job for kubelet\.service failed|Failed at step EXEC spawning \S*/kubelet|kubelet\.service +loaded +(?:failed +failed|inactive +dead)|[○×] kubelet\.service - '
-      examples:
-        - 'Failed to start kubelet: The Kubernetes Node Agent.'
-        - 'kubelet.service: Failed at step EXEC spawning /usr/local/bin/kubelet: No such file or directory'
-        - '○ kubelet.service - kubelet: The Kubernetes Node Agent'
+    - id: unit-failed
+      from: [systemd]
+      patterns:
+        - id: start
+          match: 'Failed to start (?:kubelet(?:: |\.service)|Kubernetes Kubelet)'
+          examples:
+            - 'Failed to start kubelet: The Kubernetes Node Agent.'
+        - id: job
+          match: 'Job for kubelet\.service failed'
+          examples:
+            - 'Job for kubelet.service failed because the control process exited with error code.'
+        - id: exec
+          match: 'Failed at step EXEC spawning \S*/kubelet'
+          examples:
+            - 'kubelet.service: Failed at step EXEC spawning /usr/local/bin/kubelet: No such file or directory'
+        - id: unit-list
+          match: 'kubelet\.service +loaded +(?:failed +failed|inactive +dead)'
+          examples:
+            - 'kubelet.service   loaded   failed   failed   kubelet: The Kubernetes Node Agent'
+        - id: unit-status
+          match: '[○×] kubelet\.service - '
+          examples:
+            - '○ kubelet.service - kubelet: The Kubernetes Node Agent'
       counterexamples:
         - 'Stopped kubelet: The Kubernetes Node Agent.'
         - '● kubelet.service - kubelet: The Kubernetes Node Agent'
     # No kubelet since 1.13 updates OutOfDisk, so on an upgraded node it stays as an old outage left it.
-    - from: [kubelet]
+    - id: no-status
+      from: [kubelet]
       match: 'Kubelet (?:stopped posting|never posted) node status'
       unless: 'OutOfDisk Unknown [^.]* node status\.(?:$| \w+ (?:False|True) )'
       confidence: suspected
@@ -38,29 +66,65 @@
       counterexamples:
         - 'Ready True KubeletReady kubelet is posting ready status'
         - 'OutOfDisk Unknown NodeStatusUnknown Kubelet stopped posting node status.'
-    - from: [kubelet, daemon]
-      match: 'the kubelet isn''t running or healthy|The kubelet is not healthy after|10248/healthz.*connection refused|Error from server.*:10250: (?:connect|getsockopt): connection refused|KubeletUnhealthy +(?:is now: )?True|kubelet was found unhealthy|Service snap\.microk8s\.daemon-kubel(?:et|ite) is not running'
+    - id: no-answer
+      from: [kubelet, daemon]
       confidence: suspected
       summary: The kubelet does not answer, so it is probably not running.
-      examples:
-        - 'FAIL: Service snap.microk8s.daemon-kubelite is not running'
-        - '[kubelet-check] It seems like the kubelet isn''t running or healthy.'
-        - 'Error from server: Get "https://198.18.0.7:10250/containerLogs/shop/api-0/api": dial tcp 198.18.0.7:10250: connect: connection refused'
+      patterns:
+        - id: kubeadm-check
+          match: 'the kubelet isn''t running or healthy'
+          examples:
+            - '[kubelet-check] It seems like the kubelet isn''t running or healthy.'
+        - id: kubeadm-wait
+          match: 'The kubelet is not healthy after'
+          examples:
+            - '[kubelet-check] The kubelet is not healthy after 4m0.001s'
+        - id: health-port
+          match: '10248/healthz.*connection refused'
+          examples:
+            - 'Get "http://localhost:10248/healthz": dial tcp 127.0.0.1:10248: connect: connection refused'
+        - id: serving-port
+          match: 'Error from server.*:10250: (?:connect|getsockopt): connection refused'
+          examples:
+            - 'Error from server: Get "https://198.18.0.7:10250/containerLogs/shop/api-0/api": dial tcp 198.18.0.7:10250: connect: connection refused'
+        - id: condition
+          match: 'KubeletUnhealthy +(?:is now: )?True'
+          examples:
+            - 'Node condition KubeletUnhealthy is now: True, reason: KubeletUnhealthy'
+        - id: detector
+          match: 'kubelet was found unhealthy'
+          examples:
+            - 'kubelet:kubelet was found unhealthy; repair flag : true'
+        - id: microk8s
+          match: 'Service snap\.microk8s\.daemon-kubel(?:et|ite) is not running'
+          examples:
+            - 'FAIL: Service snap.microk8s.daemon-kubelite is not running'
       counterexamples:
         - '[kubelet-check] The kubelet is healthy after 1.002s'
         - 'KubeletUnhealthy False KubeletIsHealthy'
     # Fatal errors that no other code explains.
-    - from: [kubelet]
-      match: 'failed to run Kubelet: |Failed to start (?:ContainerManager|cAdvisor)'
-      unless: 'swap on|cgroup driver|bootstrap|certificate (?:has|is|in) |[Ii]nvalid|feature gate|checkpoint|Reserved Cgroup|client CA|rpc error|service connection|[Dd]ocker|dial |inotify|too many open files|no space left|read-only file|input/output|temporarily unavailable'
+    - id: fatal
+      from: [kubelet]
+      unless:
+        - 'swap on|cgroup driver|bootstrap|certificate (?:has|is|in) |[Ii]nvalid|feature gate|checkpoint'
+        - 'Reserved Cgroup|client CA|rpc error|service connection|[Dd]ocker|dial |inotify|too many open files'
+        - 'no space left|read-only file|input/output|temporarily unavailable'
       confidence: suspected
       summary: The kubelet exits with a fatal error as it starts.
-      examples:
-        - '"command failed" err="failed to run Kubelet: mountpoint for cpu not found"'
-        - 'failed to run Kubelet: cannot create certificate signing request: forbidden'
+      patterns:
+        - id: run
+          match: 'failed to run Kubelet: '
+          examples:
+            - '"command failed" err="failed to run Kubelet: mountpoint for cpu not found"'
+            - 'failed to run Kubelet: cannot create certificate signing request: forbidden'
+        - id: manager
+          match: 'Failed to start (?:ContainerManager|cAdvisor)'
+          examples:
+            - '"Failed to start ContainerManager" err="failed to initialize top level QOS containers: root container [kubepods] doesn''t exist"'
       counterexamples:
         - 'Failed to start cAdvisor inotify_init: too many open files'
-    - from: [kubelet]
+    - id: registered
+      from: [kubelet]
       match: &registered 'Successfully registered node'
       recovery: true
       examples: &registeredExamples
@@ -69,7 +133,8 @@
       counterexamples: &registeredCounterexamples
         - '"Attempting to register node" node="worker-3"'
     # systemctl status lists the main command only once it has ended.
-    - from: [systemd]
+    - id: exited
+      from: [systemd]
       match: 'Process: \d+ ExecStart=\S*/kubelet .*\(code=exited, status=[1-9]'
       confidence: suspected
       summary: The kubelet has exited with an error.
@@ -93,22 +158,45 @@
   summary: The {{unit|kubelet}} service keeps exiting and being restarted.
   fix: |
     Read the last lines before each exit:
-      journalctl -u {{unit|kubelet}} -n 100 --no-pager
+      {{log unit 100}}
     Correct what they name, then clear systemd's start limit and restart it:
-      systemctl reset-failed {{unit|kubelet}} && systemctl restart {{unit|kubelet}}
+      {{reset unit}}
   confirm: systemctl show -p NRestarts -p ActiveEnterTimestamp {{unit|kubelet}}
+  depth: 1
+  causes:
+    - {codes: [KubeletDown]}
+  vague: true
+  notReady: true
+  wordings:
+    - id: restarting
+      given: [unit]
+      summary: '{{unit}} keeps exiting and being restarted.'
+    - id: given-up
+      given: [unit]
+      summary: '{{unit}} kept exiting, and systemd has given up restarting it.'
   rules:
-    - from: [systemd]
-      match: '(?:^|[ :])(?P<unit>(?&nodeUnit))\.service:? (?:Scheduled restart job, restart counter is at (?:[5-9]|\d\d)|[Ss]tart request repeated too quickly|Failed with result ''start-limit|loaded +activating +auto-restart)|start request repeated too quickly for (?P<unit>(?&nodeUnit))\.service'
+    - id: restart-limit
+      from: [systemd]
       subject: '{{unit|kubelet}}'
-      examples:
-        - 'kubelet.service: Scheduled restart job, restart counter is at 41.'
-        - 'k3s-agent.service: Start request repeated too quickly.'
-        - 'start request repeated too quickly for docker.service'
+      patterns:
+        - id: counter
+          match: '(?:^|[ :])(?P<unit>(?&nodeUnit))\.service:? (?:Scheduled restart job, restart counter is at (?:[5-9]|\d\d)|loaded +activating +auto-restart)'
+          examples:
+            - 'kubelet.service: Scheduled restart job, restart counter is at 41.'
+        - id: start-limit
+          match: '(?:^|[ :])(?P<unit>(?&nodeUnit))\.service:? (?:[Ss]tart request repeated too quickly|Failed with result ''start-limit)'
+          examples:
+            - 'k3s-agent.service: Start request repeated too quickly.'
+            - 'crio.service: Failed with result ''start-limit-hit''.'
+        - id: old-systemd
+          match: 'start request repeated too quickly for (?P<unit>(?&nodeUnit))\.service'
+          examples:
+            - 'start request repeated too quickly for docker.service'
       counterexamples:
         - 'containerd.service: Scheduled restart job, restart counter is at 1.'
         - 'backup.service: Scheduled restart job, restart counter is at 41.'
-    - from: [systemd]
+    - id: exits
+      from: [systemd]
       match: '(?:^|[ :])(?P<unit>(?&nodeUnit))\.service: [Mm]ain process exited, code=(?:exited, status=[1-9]|killed|dumped)'
       repeats: 3
       subject: '{{unit|kubelet}}'
@@ -117,7 +205,8 @@
         - 'containerd.service: Main process exited, code=killed, status=9/KILL'
       counterexamples:
         - 'kubelet.service: Main process exited, code=exited, status=0/SUCCESS'
-    - from: [systemd]
+    - id: restarts
+      from: [systemd]
       match: '(?:^|[ :])(?P<unit>(?&nodeUnit))\.service:? (?:Scheduled restart job|(?:Service )?(?:hold-?off time over|RestartSec=\S+ expired), scheduling restart)'
       repeats: 3
       subject: '{{unit|kubelet}}'
@@ -127,7 +216,8 @@
       counterexamples:
         - 'kubelet.service: Deactivated successfully.'
     # RKE2 supervises the kubelet itself.
-    - from: [kubelet, daemon]
+    - id: rke2
+      from: [kubelet, daemon]
       match: 'Kubelet exited: exit status [1-9]'
       repeats: 3
       subject: '{{unit|kubelet}}'
@@ -135,14 +225,16 @@
         - 'level=error msg="Kubelet exited: exit status 1"'
       counterexamples:
         - 'level=error msg="Kubelet exited: signal: terminated"'
-    - from: [daemon]
+    - id: detector-kubelet
+      from: [daemon]
       match: 'FrequentKubeletRestart +(?:is now: )?True'
       subject: '{{unit|kubelet}}'
       examples:
         - 'Node condition FrequentKubeletRestart is now: True, reason: FrequentKubeletRestart'
       counterexamples:
         - 'FrequentKubeletRestart False NoFrequentKubeletRestart kubelet is functioning properly'
-    - from: [daemon]
+    - id: detector-runtime
+      from: [daemon]
       match: 'Frequent(?P<daemon>Containerd|Docker)Restart +(?:is now: )?True'
       subject: '{{daemon}}'
       summary: '{{daemon}} keeps exiting and being restarted.'
@@ -154,7 +246,8 @@
       counterexamples:
         - 'FrequentDockerRestart False NoFrequentDockerRestart docker is functioning properly'
     # Setting up a node starts the kubelet up to three times. These are one node's Events of the last ten minutes.
-    - from: [kubelet]
+    - id: recent-starts
+      from: [kubelet]
       match: 'Normal +Starting +(?:\d+s|\dm(?:\d+s)?) +(?:kubelet|kubelet, \S+) +Starting kubelet\.'
       repeats: 4
       confidence: suspected
@@ -163,7 +256,8 @@
         - 'Normal   Starting   2m41s   kubelet   Starting kubelet.'
       counterexamples:
         - 'Normal Starting 3d2h kubelet Starting kubelet.'
-    - from: [kubelet]
+    - id: many-starts
+      from: [kubelet]
       match: 'Starting kubelet\.$'
       unless: 'node/\S+|Starting +\d\dm +kubelet, '
       repeats: 8
@@ -175,7 +269,8 @@
         - '"Starting kubelet main sync loop"'
         - '52m Normal Starting node/worker-3 Starting kubelet.'
     # This line of systemctl status does not name its unit.
-    - from: [systemd]
+    - id: auto-restart
+      from: [systemd]
       match: 'Active: activating \(auto-restart\)'
       confidence: suspected
       subject: '{{unit|kubelet}}'
@@ -185,14 +280,20 @@
       counterexamples:
         - 'Active: activating (start) since Mon 2026-03-02 09:15:04 UTC; 6s ago'
     # An Event that names its node can be counted for a whole hour without adding up several nodes' starts.
-    - from: [kubelet]
-      match: 'Normal +Starting +\d\dm +kubelet, (?P<node>[\w.-]+) +Starting kubelet\.|(?:^| )(?:\d+s|\d\d?m(?:\d+s)?) +Normal +Starting +node/(?P<node>[\w.-]+) +Starting kubelet\.'
+    - id: starts-by-node
+      from: [kubelet]
       repeats: 5
       confidence: suspected
       subject: 'kubelet on {{node}}'
-      examples:
-        - 'Normal Starting 27m kubelet, worker-3 Starting kubelet.'
-        - '4m10s Normal Starting node/worker-3 Starting kubelet.'
+      patterns:
+        - id: described
+          match: 'Normal +Starting +\d\dm +kubelet, (?P<node>[\w.-]+) +Starting kubelet\.'
+          examples:
+            - 'Normal Starting 27m kubelet, worker-3 Starting kubelet.'
+        - id: listed
+          match: '(?:^| )(?:\d+s|\d\d?m(?:\d+s)?) +Normal +Starting +node/(?P<node>[\w.-]+) +Starting kubelet\.'
+          examples:
+            - '4m10s Normal Starting node/worker-3 Starting kubelet.'
       counterexamples:
         - 'Normal Starting 3d2h kubelet, worker-3 Starting kubelet.'
 
@@ -212,23 +313,36 @@
   fix: |
     Correct or remove {{setting|the setting that the kubelet's last line names}}. Fields are in {{kubeletConfig}}. Flags are in the unit, its drop-ins and the files that they name, such as /var/lib/kubelet/kubeadm-flags.env and /etc/default/kubelet (k3s and RKE2: kubelet-arg; MicroK8s: /var/snap/microk8s/current/args/kubelet):
       systemctl cat {{kubeletUnit}}
-      systemctl daemon-reload && systemctl restart {{kubeletUnit}}
-  confirm: journalctl -u {{kubeletUnit}} -n 20 --no-pager
+      {{reload kubelet}}
+  confirm: |-
+    {{log kubelet 20}}
+  depth: 4
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping]}
+  notReady: true
   rules:
-    - from: [kubelet]
-      match: '[Ff]ailed to validate kubelet configuration.*not run on a host using cgroup v1|kubelet is configured to not run on a host using'
+    - id: cgroup-v1
+      from: [kubelet]
       live: true
       after: &fatal '"?(?:(?:command failed|Failed to run kubelet)" err="|[Ee]rror: |[Kk]ubelet exited:? |Shutdown request received: "?|failed to run Kubelet: |(?:failed to create|could not init) kubelet: )*'
       summary: The kubelet exits at start because the host uses cgroup v1 and failCgroupV1 is not false.
       fix: |
-        Boot the node with cgroup v2 (kernel argument systemd.unified_cgroup_hierarchy=1). Until then, set failCgroupV1: false in {{kubeletConfig}}:
-          systemctl restart {{kubeletUnit}}
-      examples:
-        - '"command failed" err="failed to validate kubelet configuration, error: kubelet is configured to not run on a host using cgroup v1. cgroup v1 support is unsupported"'
+        Boot the node with cgroup v2 (kernel argument systemd.unified_cgroup_hierarchy=1). Until then, set failCgroupV1: false in {{kubeletSettings}}:
+          {{restart kubelet}}
+      patterns:
+        - id: validation
+          match: '[Ff]ailed to validate kubelet configuration.*not run on a host using cgroup v1'
+          examples:
+            - '"command failed" err="failed to validate kubelet configuration, error: kubelet is configured to not run on a host using cgroup v1. cgroup v1 support is unsupported"'
+        - id: refusal
+          match: 'kubelet is configured to not run on a host using'
+          examples:
+            - '"command failed" err="failed to validate kubelet configuration, error: kubelet is configured to not run on a host using cgroup v1. cgroup v1 support is unsupported"'
       counterexamples:
         - 'cgroup v1 support is in maintenance mode, please migrate to cgroup v2'
-    - from: [kubelet]
-      match: '[Ff]ailed to (?:parse kubelet flag|validate kubelet (?:flags|configuration)|merge kubelet configs)(?:.*?(?:(?P<setting>\w+ \(--[\w-]+\)|--[a-z][\w.-]*\w)|feature gate:? (?P<setting>[A-Z]\w+)|invalid configuration: [`"]?(?P<setting>[a-z]+[A-Z]\w+)[`"]? [^(]|FeatureGate (?P<setting>\w+)))?'
+    - id: rejected
+      from: [kubelet]
+      match: '[Ff]ailed to (?:parse kubelet flag|validate kubelet (?:flags|configuration)|merge kubelet configs)(?:.*?(?&kubeletSetting))?'
       live: true
       after: *fatal
       examples:
@@ -237,7 +351,8 @@
         - '"Failed to validate kubelet configuration" err="invalid configuration: imageGCHighThresholdPercent (--image-gc-high-threshold) 120 must be between 0 and 100, inclusive"'
       counterexamples:
         - 'Flag --max-pods has been deprecated, This parameter should be set via the config file specified by the Kubelet''s --config flag.'
-    - from: [kubelet]
+    - id: file-missing
+      from: [kubelet]
       match: '[Ff]ailed to load [Kk]ubelet config file[^/]*(?P<setting>/[\w./-]*\w).*no such file'
       live: true
       after: *fatal
@@ -249,7 +364,8 @@
         - '"command failed" err="failed to load kubelet config file, path: /etc/kubelet.yaml, error: failed to load Kubelet config file /etc/kubelet.yaml, error failed to read kubelet config file \"/etc/kubelet.yaml\", error: open /etc/kubelet.yaml: no such file or directory"'
       counterexamples:
         - '"Unable to read config path" err="path does not exist, ignoring" path="/etc/kubernetes/manifests"'
-    - from: [kubelet]
+    - id: file-unreadable
+      from: [kubelet]
       match: '[Ff]ailed to load [Kk]ubelet config file(?:[^/]*(?P<setting>/[\w./-]*\w))?(?:.*(?:struct field \w*\.(?P<field>[\w.]+)|yaml: (?P<field>line \d+)))?'
       live: true
       after: *fatal
@@ -258,52 +374,93 @@
         - 'failed to load Kubelet config file /etc/kubelet.yaml, error failed to decode: yaml: line 14: did not find expected key'
       counterexamples:
         - '"Using lenient decoding as strict decoding failed" err="strict decoding error: unknown field \"maxPod\""'
-    - from: [kubelet]
-      match: '(?:[Ff]ailed to construct kubelet dependencies(?:" err="|: )|failed to run Kubelet: )unable to load client CA file (?P<setting>/[\w./-]*\w)|failed to run Kubelet: invalid (?:kubeconfig|configuration)[^/]*(?P<setting>/[\w./-]*\w)?|Failed to start ContainerManager"? (?:err=")?\[?(?:[Ii]nvalid kernel flag: (?P<setting>[\w/.]+)|[Ii]nvalid (?P<setting>Node Allocatable) configuration|[^/]*(?P<setting>/\S+_manager_state))|could not restore state from checkpoint(?:[^/]*(?P<setting>/[\w./-]+_manager_state))?'
+    - id: requirement
+      from: [kubelet]
       live: true
       after: *fatal
       summary: The kubelet exits at start because {{setting|something on the node}} is not as its configuration requires.
       fix: |
-        The kubelet's last line says what it expected of {{setting|the node}}. Correct that, or the setting in {{kubeletConfig}} that asks for it: a file's path, protectKernelDefaults, or the reserved resources. After a change of CPU or memory manager policy, drain the node and remove the state file that the line names.
-          journalctl -u {{kubeletUnit}} -n 20 --no-pager
-          systemctl restart {{kubeletUnit}}
-      examples:
-        - '"command failed" err="failed to construct kubelet dependencies: unable to load client CA file /etc/kubernetes/ca.pem: open /etc/kubernetes/ca.pem: no such file or directory"'
-        - '"Failed to start ContainerManager" err="invalid kernel flag: vm/overcommit_memory, expected value: 1, actual value: 0"'
+        The kubelet's last line says what it expected of {{setting|the node}}. Correct that, or the setting in {{kubeletSettings}} that asks for it: a file's path, protectKernelDefaults, or the reserved resources. After a change of CPU or memory manager policy, drain the node and remove the state file that the line names.
+          {{log kubelet 20}}
+          {{restart kubelet}}
+      patterns:
+        - id: client-ca
+          match: '(?:[Ff]ailed to construct kubelet dependencies(?:" err="|: )|failed to run Kubelet: )unable to load client CA file (?P<setting>/[\w./-]*\w)'
+          examples:
+            - '"command failed" err="failed to construct kubelet dependencies: unable to load client CA file /etc/kubernetes/ca.pem: open /etc/kubernetes/ca.pem: no such file or directory"'
+        - id: kubeconfig
+          match: 'failed to run Kubelet: invalid (?:kubeconfig|configuration)[^/]*(?P<setting>/[\w./-]*\w)?'
+          examples:
+            - 'failed to run Kubelet: invalid kubeconfig: stat /etc/kubernetes/kubelet.conf: no such file or directory'
+        - id: container-manager
+          match: 'Failed to start ContainerManager"? (?:err=")?\[?(?:[Ii]nvalid kernel flag: (?P<setting>[\w/.]+)|[Ii]nvalid (?P<setting>Node Allocatable) configuration|[^/]*(?P<setting>/\S+_manager_state))'
+          examples:
+            - '"Failed to start ContainerManager" err="invalid kernel flag: vm/overcommit_memory, expected value: 1, actual value: 0"'
+        - id: checkpoint
+          match: 'could not restore state from checkpoint(?:[^/]*(?P<setting>/[\w./-]+_manager_state))?'
+          examples:
+            - 'could not restore state from checkpoint: configured policy "static" differs from state checkpoint policy "none", please drain this node and delete the CPU manager checkpoint file "/var/lib/kubelet/cpu_manager_state" before restarting Kubelet'
       counterexamples:
         - '"Failed to read data from checkpoint" err="checkpoint is not found" checkpoint="kubelet_internal_checkpoint"'
     # Any Go program may say these, so the line must be the kubelet's.
-    - from: [kubelet]
-      match: '(?:[Ff]ailed to set feature gates from initial flags-based config(?:" err="|: ))?(?:unrecognized feature gate: |cannot set feature gate )(?P<setting>\w+)|^(?:Error: )?(?:unknown flag: |invalid argument "[^"]*" for ")(?P<setting>--[\w.-]+)|^\[?invalid configuration: (?P<setting>\w+ \(--[\w-]+\))|^(?:Error: )?unknown .* labels specified with (?P<setting>--node-labels)'
+    - id: bad-flag
+      from: [kubelet]
       attributed: true
       live: true
       after: *fatal
-      examples:
-        - '"command failed" err="failed to set feature gates from initial flags-based config: unrecognized feature gate: DevicePlugins"'
-        - 'F0302 09:15:04.120033 811 server.go:156] unknown flag: --max-pod'
+      patterns:
+        - id: feature-gate
+          match: '(?:[Ff]ailed to set feature gates from initial flags-based config(?:" err="|: ))?(?:unrecognized feature gate: |cannot set feature gate )(?P<setting>\w+)'
+          examples:
+            - '"command failed" err="failed to set feature gates from initial flags-based config: unrecognized feature gate: DevicePlugins"'
+        - id: flag-value
+          match: '^(?:Error: )?(?:unknown flag: |invalid argument "[^"]*" for ")(?P<setting>--[\w.-]+)'
+          examples:
+            - 'F0302 09:15:04.120033 811 server.go:156] unknown flag: --max-pod'
+        - id: flag-range
+          match: '^\[?invalid configuration: (?P<setting>\w+ \(--[\w-]+\))'
+          examples:
+            - 'F0302 09:15:04.120033 811 server.go:198] invalid configuration: MaxPods (--max-pods) -1 must not be a negative number'
+        - id: node-labels
+          match: '^(?:Error: )?unknown .* labels specified with (?P<setting>--node-labels)'
+          examples:
+            - 'F0302 09:15:04.120033 811 server.go:187] unknown ''kubernetes.io'' or ''k8s.io'' labels specified with --node-labels: [node-role.kubernetes.io/worker]'
       counterexamples:
         - 'Setting GA feature gate SeccompDefault=true. It will be removed in a future release.'
     # Flags that only the kubelet had, and its own way of rejecting a feature gate.
-    - from: [kubelet]
-      match: 'unknown flag: (?P<setting>--(?:allow-privileged|network-plugin|cni-(?:bin|conf|cache)-dir|cadvisor-port|require-kubeconfig|api-servers|container-runtime|dynamic-config-dir|image-pull-progress-deadline|pod-infra-container-image|keep-terminated-pod-volumes|azure-container-registry-config))(?:[^\w-]|$)|(?:command failed" err="|[Kk]ubelet exited:? )failed to set feature gates from initial flags-based config: [a-z ]+gate:? (?P<setting>\w+)'
-      examples:
-        - 'unknown flag: --cni-conf-dir'
-        - 'kubelet exited: failed to set feature gates from initial flags-based config: unrecognized feature gate: CSIMigration'
+    - id: removed-flag
+      from: [kubelet]
+      patterns:
+        - id: old-flag
+          match: 'unknown flag: (?P<setting>--(?:allow-privileged|network-plugin|cni-(?:bin|conf|cache)-dir|cadvisor-port|require-kubeconfig|api-servers|container-runtime))(?:[^\w-]|$)'
+          examples:
+            - 'unknown flag: --cni-conf-dir'
+        - id: old-tuning-flag
+          match: 'unknown flag: (?P<setting>--(?:dynamic-config-dir|image-pull-progress-deadline|pod-infra-container-image|keep-terminated-pod-volumes|azure-container-registry-config))(?:[^\w-]|$)'
+          examples:
+            - 'unknown flag: --image-pull-progress-deadline'
+        - id: removed-gate
+          match: '(?:command failed" err="|[Kk]ubelet exited:? )failed to set feature gates from initial flags-based config: [a-z ]+gate:? (?P<setting>\w+)'
+          examples:
+            - 'kubelet exited: failed to set feature gates from initial flags-based config: unrecognized feature gate: CSIMigration'
       counterexamples:
         - 'unknown flag: --leader-elect'
     # systemd's "Started kubelet: ..." proves nothing.
-    - from: [kubelet]
+    - id: started
+      from: [kubelet]
       match: &started '(?:^|\] )"?Started kubelet"?$'
+      startup: true
       recovery: true
       examples: &startedExamples
         - 'I0302 09:15:04.120033 811 server.go:1262] "Started kubelet"'
       counterexamples: &startedCounterexamples
         - 'Started kubelet: The Kubernetes Node Agent.'
-    - from: [kubelet]
+    - id: reserved-cgroup
+      from: [kubelet]
       match: 'Failed to start ContainerManager"? (?:err=")?Failed to enforce (?P<setting>(?:System|Kube) Reserved) Cgroup Limits'
       summary: The kubelet exits because it cannot enforce its {{setting}} limits on the cgroup that it was given.
       fix: |
-        Create the cgroup that systemReservedCgroup or kubeReservedCgroup names, with every controller, or take that entry out of enforceNodeAllocatable in {{kubeletConfig}}.
+        Create the cgroup that systemReservedCgroup or kubeReservedCgroup names, with every controller, or take that entry out of enforceNodeAllocatable in {{kubeletSettings}}.
       examples:
         - '"Failed to start ContainerManager" err="Failed to enforce Kube Reserved Cgroup Limits on \"/kube.slice\": cgroup [\"kube\"] has some missing paths"'
       counterexamples:
@@ -321,13 +478,22 @@
     It holds from the kubelet's fatal line until the kubelet stays up. Swap under a kubelet that allows it is no fault.
   summary: The kubelet exits at start because swap is on and failSwapOn is not false.
   fix: |
-    Turn swap off, and keep it off: comment it out in /etc/fstab, and mask any swap or zram unit. Or set failSwapOn: false in {{kubeletConfig}}.
+    Turn swap off, and keep it off: comment it out in /etc/fstab, and mask any swap or zram unit. Or set failSwapOn: false in {{kubeletSettings}}.
       swapoff -a
-      systemctl restart {{kubeletUnit}}
+      {{restart kubelet}}
       systemctl list-units --all --type swap
   confirm: swapon --show
+  depth: 4
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping]}
+  notReady: true
+  wordings:
+    - id: devices
+      given: [devices]
+      summary: The kubelet exits at start because swap is on ({{devices}}) and failSwapOn is not false.
   rules:
-    - from: [kubelet]
+    - id: swap-on
+      from: [kubelet]
       match: '[Rr]unning with swap on is not supported'
       unless: '\[WARNING Swap\]|This will be a fatal error'
       live: true
@@ -339,7 +505,8 @@
         - '[WARNING Swap]: running with swap on is not supported. Please disable swap'
         - 'Running with swap on is not supported, please disable swap! This will be a fatal error by default starting in K8s v1.6!'
         - '"Swap is on" /proc/swaps contents="Filename Type Size Used Priority"'
-    - from: [kubelet]
+    - id: started
+      from: [kubelet]
       match: *started
       recovery: true
       examples: *startedExamples
@@ -362,20 +529,39 @@
     Check the clock and the certificate's dates:
       date -u; openssl x509 -noout -dates -in {{kubeletRoot}}/pki/kubelet-client-current.pem
     With kubeadm, run kubeadm kubeconfig user --org system:nodes --client-name system:node:NODE on a control plane node, and save its output here as /etc/kubernetes/kubelet.conf. Move {{kubeletRoot}}/pki/kubelet-client* aside and restart the kubelet, then point kubelet.conf at the new kubelet-client-current.pem. k3s and RKE2 renew at a restart.
-      systemctl restart {{kubeletUnit}}
+      {{restart kubelet}}
   confirm: openssl x509 -noout -dates -in {{kubeletRoot}}/pki/kubelet-client-current.pem
+  depth: 4
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping, APIServerUnreachable]}
+  notReady: true
+  wordings:
+    - id: expired
+      given: [file, date]
+      summary: The kubelet's client certificate in {{file}} expired on {{date}}, so the API server rejects this node.
   rules:
-    - from: [kubelet]
-      match: '[Pp]art of the existing bootstrap client certificate(?: in (?P<file>/\S+))?|(?:The )?currently active client certificate has expired|client-kubelet\.crt: certificate \S+ expired'
+    - id: client
+      from: [kubelet]
       live: true
       after: '"?(?:Unhandled Error" err=")?'
       summary: The kubelet's client certificate in {{file|its kubeconfig}} has expired, so the API server rejects this node.
-      examples:
-        - '"Unhandled Error" err="part of the existing bootstrap client certificate in /etc/kubernetes/kubelet.conf is expired: 2026-02-11 08:00:00 +0000 UTC" logger="UnhandledError"'
-        - 'The currently active client certificate has expired and the server is responsive, exiting.'
+      patterns:
+        - id: bootstrap
+          match: '[Pp]art of the existing bootstrap client certificate(?: in (?P<file>/\S+))?'
+          examples:
+            - '"Unhandled Error" err="part of the existing bootstrap client certificate in /etc/kubernetes/kubelet.conf is expired: 2026-02-11 08:00:00 +0000 UTC" logger="UnhandledError"'
+        - id: active
+          match: '(?:The )?currently active client certificate has expired'
+          examples:
+            - 'The currently active client certificate has expired and the server is responsive, exiting.'
+        - id: k3s
+          match: 'client-kubelet\.crt: certificate \S+ expired'
+          examples:
+            - 'client-kubelet.crt: certificate CN=system:node:worker-3,O=system:nodes expired at 2026-02-11T08:00:00Z'
       counterexamples:
         - 'Certificate expiration is 2027-02-11 08:00:00 +0000 UTC, rotation deadline is 2026-12-01 10:12:40 +0000 UTC'
-    - from: [kubelet]
+    - id: api-server
+      from: [kubelet]
       match: '(?:Unable to register node|Error updating node status|[Ff]ailed to (?:ensure|update) (?:node )?lease|failed to get CA certs|CA cert validation failed).*x509: certificate has expired'
       unless: ' is before |webhook'
       live: true
@@ -389,29 +575,56 @@
         - '"Unable to register node with API server" err="Post \"https://198.18.0.2:6443/api/v1/nodes\": tls: failed to verify certificate: x509: certificate has expired or is not yet valid: current time 2026-03-02T09:15:04Z is after 2026-02-11T08:00:00Z"'
       counterexamples:
         - 'Get "https://registry.example/v2/": x509: certificate has expired or is not yet valid'
-    - from: [daemon, pod]
-      match: ':10250/\S* (?:tls: failed to verify certificate: )?x509: certificate has expired|error dialing backend: (?:tls: failed to verify certificate: )?x509: certificate has expired'
+    - id: serving
+      from: [daemon, pod]
       unless: ' is before '
       severity: warning
       summary: The kubelet's serving certificate has expired, so logs, exec and metrics fail for this node's pods.
       fix: |
         With serverTLSBootstrap, approve the node's pending request. Otherwise renew {{kubeletRoot}}/pki/kubelet.crt; if it is self-signed, move it and kubelet.key aside, and the kubelet makes new ones at its next start.
           kubectl get csr --field-selector spec.signerName=kubernetes.io/kubelet-serving
-      examples:
-        - 'Get "https://198.18.0.7:10250/metrics/resource": x509: certificate has expired or is not yet valid'
+      patterns:
+        - id: scrape
+          match: ':10250/\S* (?:tls: failed to verify certificate: )?x509: certificate has expired'
+          examples:
+            - 'Get "https://198.18.0.7:10250/metrics/resource": x509: certificate has expired or is not yet valid'
+        - id: backend
+          match: 'error dialing backend: (?:tls: failed to verify certificate: )?x509: certificate has expired'
+          examples:
+            - 'Error from server: error dialing backend: x509: certificate has expired or is not yet valid'
       counterexamples:
         - 'Get "https://198.18.0.7:10250/metrics/resource": x509: cannot validate certificate for 198.18.0.7 because it doesn''t contain any IP SANs'
-    - from: [kubelet]
-      match: 'unable to load bootstrap kubeconfig: stat \S+ no such file|No valid client certificate is found but|since a valid client cert was found|Current certificate is expired|Unable to authenticate the request.*x509: certificate has expired'
+    - id: no-valid-client
+      from: [kubelet]
       unless: ' is before '
       confidence: suspected
       summary: The kubelet seems to have no valid client certificate, most often because it has expired.
-      examples:
-        - '"command failed" err="failed to run Kubelet: unable to load bootstrap kubeconfig: stat /etc/kubernetes/bootstrap.conf: no such file or directory"'
+      patterns:
+        - id: bootstrap-file
+          match: 'unable to load bootstrap kubeconfig: stat \S+ no such file'
+          examples:
+            - '"command failed" err="failed to run Kubelet: unable to load bootstrap kubeconfig: stat /etc/kubernetes/bootstrap.conf: no such file or directory"'
+        - id: none-found
+          match: 'No valid client certificate is found but'
+          examples:
+            - '"No valid client certificate is found but the server is not responsive. A restart may be necessary to retrieve new initial credentials."'
+        - id: rotation
+          match: 'since a valid client cert was found'
+          examples:
+            - 'It has been 5m0s since a valid client cert was found and the server is responsive, exiting.'
+        - id: current
+          match: 'Current certificate is expired'
+          examples:
+            - 'Current certificate is expired'
+        - id: rejected
+          match: 'Unable to authenticate the request.*x509: certificate has expired'
+          examples:
+            - '"Unable to authenticate the request" err="x509: certificate has expired or is not yet valid: current time 2026-03-02T09:15:04Z is after 2026-02-11T08:00:00Z"'
       counterexamples:
         - '"Client rotation is on, will bootstrap in background"'
     # Before Go 1.14 the error does not say which it is. A pod would reach the API server on port 443.
-    - from: [kubelet]
+    - id: old-wording
+      from: [kubelet]
       match: '(?:Unable to write event|pkg/kubelet/\S+ Failed to (?:list|watch)).*x509: certificate has expired'
       unless: ' is before |webhook|:443/'
       for: 90s
@@ -421,7 +634,8 @@
         - 'Unable to write event: ''Post https://198.18.0.2:6443/api/v1/namespaces/shop/events: x509: certificate has expired or is not yet valid'' (may retry after sleeping)'
       counterexamples:
         - 'Unable to write event: ''Post https://10.96.0.1:443/api/v1/namespaces/shop/events: x509: certificate has expired or is not yet valid'''
-    - from: [kubelet]
+    - id: registered
+      from: [kubelet]
       match: *registered
       recovery: true
       live: true
@@ -446,9 +660,14 @@
       curl -k -m 5 https://{{address}}/livez
     If other nodes fail too, repair the API server or its load balancer (on a control plane node, crictl ps -a --name kube-apiserver). Otherwise check this node's routes, firewall and NO_PROXY, and the server address in the kubelet's kubeconfig.
   confirm: curl -k -m 5 https://{{address}}/livez
+  causes:
+    - {codes: [CNINotReady]}
+  vague: true
+  notReady: true
   rules:
     # A retry within a second belongs to the kubelet's start. A resolver that does not answer is a DNS fault.
-    - from: [kubelet]
+    - id: heartbeat
+      from: [kubelet]
       match: '(?:Unable to register node|Error updating node status|[Ff]ailed to (?:ensure|update) (?:node )?lease).*(?:Get|Put|Post|Patch) "?https?://(?P<address>[^/" ]+)/\S+ .*(?&noAnswer)'
       unless: 'webhook|lease optimist|interval="\d+ms"|retry in \d+ms|lookup \S+(?: on \S+)?: (?:read |dial |write |i/o timeout|server misbehaving)'
       live: true
@@ -464,7 +683,8 @@
         - '"Unable to register node with API server" err="Unauthorized" node="worker-3"'
         - 'Failed to update lease optimistically: Put "https://10.96.0.1:443/apis/coordination.k8s.io/v1/namespaces/shop/leases/operator": context deadline exceeded'
     # The tunnel of a k3s or RKE2 agent, and kubeadm join.
-    - from: [kubelet, daemon]
+    - id: tunnel
+      from: [kubelet, daemon]
       match: '(?:Failed to connect to proxy|Remotedialer proxy error|Failed to request cluster[- ]info|couldn''t validate the identity of the API Server).*dial tcp (?P<address>\S+:\d+): (?:connect: |getsockopt: |i/o timeout)'
       for: 90s
       summary: This node cannot reach the control plane at {{address}}.
@@ -473,7 +693,8 @@
       counterexamples:
         - 'level=error msg="Remotedialer proxy error" error="websocket: close 1006 (abnormal closure): unexpected EOF"'
     # The address in these lines is the agent's own load balancer.
-    - from: [kubelet, daemon]
+    - id: k3s-agent
+      from: [kubelet, daemon]
       match: '(?:failed to get CA certs|CA cert validation failed|failed to retrieve configuration from server): Get .*(?&noAnswer)'
       for: 90s
       summary: The k3s or RKE2 agent cannot reach its server, so it gets no configuration.
@@ -484,7 +705,8 @@
         - 'level=error msg="CA cert validation failed: Get \"https://127.0.0.1:6444/cacerts\": dial tcp 127...ion refused"'
       counterexamples:
         - 'level=info msg="Waiting to retrieve agent configuration; server is not ready: Node password rejected, duplicate hostname"'
-    - from: [kubelet]
+    - id: old-reflector
+      from: [kubelet]
       match: 'pkg/kubelet/\S+ Failed to (?:list|watch) .*Get "?https?://(?P<address>[^/" ]+)/\S+ .*(?&noAnswer)'
       for: 90s
       confidence: suspected
@@ -493,7 +715,8 @@
       counterexamples:
         - 'k8s.io/client-go/informers/factory.go:134: Failed to list *v1.Service: Get "https://10.96.0.1:443/api/v1/services": dial tcp 10.96.0.1:443: i/o timeout'
     # Every client of the API words these alike, so the line must be the kubelet's.
-    - from: [kubelet]
+    - id: client-calls
+      from: [kubelet]
       match: '(?:[Ff]ailed to (?:list|watch) \*|Unable to write event|Failed to get status for pod|Failed to contact API server).*(?:Get|Post|Patch) "?https?://(?P<address>[^/" ]+)/\S+ .*(?&noAnswer)'
       unless: 'webhook|lookup \S+(?: on \S+)?: (?:read |dial |write |i/o timeout|server misbehaving)'
       attributed: true
@@ -504,19 +727,30 @@
         - '"Failed to watch" err="failed to list *v1.Node: Get \"https://198.18.0.2:6443/api/v1/nodes?limit=500\": dial tcp 198.18.0.2:6443: i/o timeout"'
       counterexamples:
         - '"Failed to watch" err="failed to list *v1.Secret: secrets \"tls\" is forbidden"'
-    - from: [kubelet]
+    - id: registered
+      from: [kubelet]
       match: *registered
       recovery: true
       live: true
       examples: *registeredExamples
       counterexamples: *registeredCounterexamples
     # The line is cut before its reason, but only a request that got no answer is quoted with its method.
-    - from: [kubelet]
-      match: '(?:[Ff]ailed to ensure (?:node )?lease exists, will retry in 7s, error: |Error updating node status, will retry(?:: |" err=")error getting node "[\w.-]+": |Unable to register node (?:"[\w.-]+" )?with API server(?:: |" err="))(?:Get|Post)(?: "?https?://\S*)?$'
+    - id: cut-short
+      from: [kubelet]
       for: 90s
       confidence: suspected
-      examples:
-        - 'failed to ensure lease exists, will retry in 7s, error: Get'
-        - 'Unable to register node "worker-3" with API server: Post https://198.18.0.2:6443/api/v1/no'
+      patterns:
+        - id: lease
+          match: '[Ff]ailed to ensure (?:node )?lease exists, will retry in 7s, error: (?:Get|Post)(?: "?https?://\S*)?$'
+          examples:
+            - 'failed to ensure lease exists, will retry in 7s, error: Get'
+        - id: status
+          match: 'Error updating node status, will retry(?:: |" err=")error getting node "[\w.-]+": (?:Get|Post)(?: "?https?://\S*)?$'
+          examples:
+            - '"Error updating node status, will retry" err="error getting node \"worker-3\": Get'
+        - id: registration
+          match: 'Unable to register node (?:"[\w.-]+" )?with API server(?:: |" err=")(?:Get|Post)(?: "?https?://\S*)?$'
+          examples:
+            - 'Unable to register node "worker-3" with API server: Post https://198.18.0.2:6443/api/v1/no'
       counterexamples:
         - 'failed to ensure lease exists, will retry in 200ms, error: Get'

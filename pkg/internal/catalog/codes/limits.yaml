@@ -16,10 +16,56 @@
       for p in $(pgrep -x 'kubelet|containerd|dockerd|crio|k3s.*|kubelite'); do echo $(cat /proc/$p/comm) $(ls /proc/$p/fd | wc -l) $(grep 'open files' /proc/$p/limits); done
     If the limit is low, set LimitNOFILE=1048576 under [Service] in that daemon's unit (the kubelet takes maxOpenFiles from its config instead). If it is high, the daemon leaks, and a restart frees them. For the runtime:
       systemctl edit {{runtimeUnit}}
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
   confirm: grep 'open files' /proc/$(systemctl show -p MainPID --value {{runtimeUnit}})/limits
+  depth: 6
+  causes:
+    - codes: &daemonsFail [RuntimeDown, RuntimeTimeouts, PLEGUnhealthy, PodStuckTerminating, KubeletDown, ServiceFlapping, NodeWideCrashLoop]
+  breaks:
+    - {stages: [sandbox, image, container, stopping]}
+  wordings:
+    - id: daemon-near
+      given: [daemon, pid int, limit uint64, kind, raise steps]
+      summary: '{{daemon}} (PID {{pid}}) is about to run out of file descriptors at its limit of {{limit}}[[; they are mostly {{kind}}]].'
+      fix: |
+        {{raise}}
+    - id: daemon-out
+      given: [daemon, pid int, limit uint64, kind, raise steps]
+      summary: '{{daemon}} (PID {{pid}}) has run out of file descriptors at its limit of {{limit}}[[; they are mostly {{kind}}]].'
+      fix: |
+        {{raise}}
+    - id: file-table
+      given: [limit uint64, holder, raise steps, restartHolder steps]
+      summary: The node's file table is nearly full at fs.file-max ({{limit}})[[; the top holder is {{holder}}]].
+      fix: |
+        Raise the limit:
+        {{raise}}
+        [[If the top holder leaks them, restart it:
+        {{restartHolder}}]]
+    - id: restart-leaker
+      given: [restart steps]
+      fix: |
+        Its limit is already high, so it leaks. Restart it, which leaves containers running, and report the leak:
+        {{restart}}
+    - id: raise-for-kubelet
+      given: [limit uint64, raiseNow steps]
+      fix: |
+        Raise its limit now, and set maxOpenFiles: {{limit}} in {{kubeletSettings}} for its next start:
+        {{raiseNow}}
+    - id: raise-without-unit
+      given: [raiseNow steps]
+      fix: |
+        Raise its limit now, and in whatever starts it:
+        {{raiseNow}}
+    - id: raise-in-unit
+      given: [raiseNow steps, raiseLater steps]
+      fix: |
+        Raise its limit now, without a restart, and for its next start:
+        {{raiseNow}}
+        {{raiseLater}}
   rules:
-    - from: [kernel]
+    - id: file-max
+      from: [kernel]
       match: 'VFS: file-max limit \d+ reached'
       live: true
       count: 2
@@ -33,31 +79,67 @@
         - 'VFS: file-max limit 65536 reached'
       counterexamples:
         - 'fs.file-max = 65536'
-    - from: [kubelet, runtime, daemon, systemd]
-      match: '[Tt]oo many open files in system'
+    - id: system
+      from: [kubelet, runtime, daemon, systemd]
       summary: *system
       fix: *systemFix
-      examples:
-        - 'open /proc/meminfo: too many open files in system'
+      failures:
+        - id: any-call
+          errno: [ENFILE]
+          examples:
+            - 'open /proc/meminfo: too many open files in system'
       counterexamples:
         - 'open /proc/meminfo: too many open files'
-    # Only a node daemon has these wordings, whoever is said to have logged them.
-    - from: [kubelet, runtime]
-      match: '(?:failed to start shim|Error response from daemon|failed to create (?:containerd|shim) task|OCI runtime \w+ failed|[Pp]od ?[Ss]and[Bb]ox|(?:for|up|create|start) sandbox|netplugin failed|[Nn]etworkPlugin |plugin type="|ErrImagePull|[Ff]ailed to pull|Error syncing pod|from runtime service failed|[Mm]ountVolume\.|accept unix \S*(?:docker|containerd|crio|kubelet)|dial unix \S*(?:containerd|crio|dockershim)|(?:open|openat|fork/exec) \S*(?:/var/lib/(?:kubelet/pods|containerd|docker/(?:image|overlay|devicemapper|network|tmp))|/run/containerd/|/cni/|/containerd-shim)|accept tcp \S+:102(?:48|49|50|55|56):).*[Tt]oo many open files'
-      unless: 'open files in system|(?&noInotifyInstance)|(?:Liveness|Readiness|Startup) probe failed: [^O]|"Probe failed"|container init.*too many'
-      examples:
-        - 'failed to create containerd task: failed to start shim: pipe2: too many open files: unknown'
-        - 'failed to setup network for sandbox "5f1c": plugin type="bridge" failed (add): netplugin failed with no error message: fork/exec /opt/cni/bin/bridge: too many open files'
-        - 'http: Accept error: accept unix /var/run/docker.sock: accept4: too many open files; retrying in 1s'
+    # Only a node daemon has these errors, whoever is said to have logged them.
+    - id: node-daemon
+      from: [kubelet, runtime]
+      unless: 'container init.*too many'
+      failures:
+        - id: node-component
+          errno: [EMFILE]
+          component: [kubelet, storage-driver, runtime, registry, network-plugin, oci-runtime]
+          except: {operation: [watch]}
+          examples:
+            - 'failed to create containerd task: failed to start shim: pipe2: too many open files: unknown'
+            - 'failed to setup network for sandbox "5f1c": plugin type="bridge" failed (add): netplugin failed with no error message: fork/exec /opt/cni/bin/bridge: too many open files'
+        - id: daemons-file
+          errno: [EMFILE]
+          under: [daemon-root, daemon-state, root-filesystem, pod-volume, configmap-volume, secret-volume]
+          except: {operation: [watch], component: [workload]}
+          examples:
+            - 'open /var/lib/kubelet/pods: too many open files'
+      counterexamples:
+        - 'Error response from daemon: failed to create fsnotify watcher: too many open files'
+        - 'Liveness probe failed: open /data/db: too many open files'
+        - 'open /var/lib/docker/containers/5f1c/5f1c-json.log: too many open files'
+    - id: daemons-socket
+      from: [kubelet, runtime]
+      unless: 'open files in system|[Pp]robe failed'
+      patterns:
+        - id: accept
+          match: 'accept (?:unix \S*(?:docker|containerd|crio|kubelet)|tcp \S+:102(?:48|49|50|55|56):).*[Tt]oo many open files'
+          examples:
+            - 'http: Accept error: accept unix /var/run/docker.sock: accept4: too many open files; retrying in 1s'
+        - id: dial
+          match: 'dial unix \S*(?:containerd|crio|dockershim).*[Tt]oo many open files'
+          examples:
+            - 'dial unix /run/containerd/containerd.sock: socket: too many open files'
+        - id: helper
+          match: '(?:open|openat|fork/exec) \S*(?:/run/containerd/|/cni/|/containerd-shim)\S*: [Tt]oo many open files'
+          examples:
+            - 'fork/exec /usr/bin/containerd-shim-runc-v2: too many open files'
       counterexamples:
         - 'http: Accept error: accept tcp [::]:8080: accept4: too many open files; retrying in 1s'
-        - 'Error response from daemon: failed to create fsnotify watcher: too many open files'
-    - from: [kubelet, runtime, daemon, systemd]
+    - id: own-line
+      from: [kubelet, runtime, daemon, systemd]
       attributed: true
-      match: '[Tt]oo many open files'
-      unless: 'open files in system|(?&noInotifyInstance)|(?&quotesPod)|container init.*too many'
-      examples:
-        - 'http: Accept error: accept tcp [::]:6443: accept4: too many open files; retrying in 1s'
+      unless: 'container init.*too many'
+      failures:
+        - id: not-a-watch
+          errno: [EMFILE]
+          except: {operation: [watch], stage: [running]}
+          examples:
+            - 'http: Accept error: accept tcp [::]:6443: accept4: too many open files; retrying in 1s'
       counterexamples:
         - '"Failed to start cAdvisor" err="inotify_init: too many open files"'
         - '"Probe failed" probeType="Readiness" output="open /data/db: too many open files"'
@@ -77,6 +159,13 @@
       ls -l /proc/$(systemctl show -p MainPID --value {{runtimeUnit}})/fd | awk '{print $NF}' | tr -d 0-9 | sort | uniq -c | sort -rn | head
     Restart the daemon before it reaches the limit, then upgrade it or stop the client that makes it leak.
   confirm: ls /proc/$(systemctl show -p MainPID --value {{runtimeUnit}})/fd | wc -l
+  wordings:
+    - id: forecast
+      given: [daemon, pid int, limit uint64, due, kind, restart steps]
+      summary: '{{daemon}} (PID {{pid}}) leaks file descriptors, and will reach its limit of {{limit}} at about {{due}}[[; they are mostly {{kind}}]].'
+      fix: |
+        Restart it before then, which leaves containers running, and look for a release that fixes the leak:
+        {{restart}}
 
 - code: FileLimitTooLow
   area: limits
@@ -91,8 +180,14 @@
   fix: |
     Set LimitNOFILE=1048576 under [Service], and restart the runtime:
       systemctl edit {{runtimeUnit}}
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
   confirm: systemctl show -p LimitNOFILE -p LimitNOFILESoft {{runtimeUnit}}
+  wordings:
+    - id: forecast
+      given: [limit uint64, maxPods int, raise steps]
+      summary: '{{runtime}}''s limit of {{limit}} open files cannot carry the {{maxPods}} pods that the kubelet allows.'
+      fix: |
+        {{raise}}
 
 - code: FileLimitTooHigh
   area: limits
@@ -108,14 +203,37 @@
   fix: |
     Replace LimitNOFILE=infinity by setting LimitNOFILE=1048576 under [Service], restart the runtime, and recreate the pods that fail:
       systemctl edit {{runtimeUnit}}
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
   confirm: grep 'open files' /proc/$(systemctl show -p MainPID --value {{runtimeUnit}})/limits
+  causes:
+    - {codes: [SystemOOM]}
+    - {codes: [WorkloadOOMKilled, WorkloadCrashLoop], reach: same-pods}
+  breaks:
+    - {stages: [running], manners: [oom-kill]}
+  wordings:
+    - id: victims
+      given: [victims, setLimit steps]
+      summary: Containers inherit a limit of about a billion open files from {{runtime}}, and {{victims}} seems to die of sizing itself by that.
+      fix: |
+        Give the runtime a finite LimitNOFILE, then recreate the pod:
+        {{setLimit}}
+          {{restart runtime}}
   rules:
-    - from: [pod]
-      match: 'Not enough memory to allocate \d{10} entries for fdtab|Cannot raise FD limit to \d{10}|unable to allocate file descriptor table - out of memory'
-      examples:
-        - '[ALERT] (1) : Not enough memory to allocate 1073741815 entries for fdtab!'
-        - 'library initialization failed - unable to allocate file descriptor table - out of memory'
+    - id: allocation
+      from: [pod]
+      patterns:
+        - id: haproxy-table
+          match: 'Not enough memory to allocate \d{10} entries for fdtab'
+          examples:
+            - '[ALERT] (1) : Not enough memory to allocate 1073741815 entries for fdtab!'
+        - id: haproxy-limit
+          match: 'Cannot raise FD limit to \d{10}'
+          examples:
+            - '[ALERT] (1) : [haproxy.main()] Cannot raise FD limit to 1073741847, limit is 1073741816.'
+        - id: java
+          match: 'unable to allocate file descriptor table - out of memory'
+          examples:
+            - 'library initialization failed - unable to allocate file descriptor table - out of memory'
       counterexamples:
         - '[ALERT] (1) : [haproxy.main()] Cannot raise FD limit to 8030, limit is 1024.'
 
@@ -138,32 +256,106 @@
     If they fill up again, find the process that holds the most:
       find /proc/[0-9]*/fd -lname anon_inode:inotify 2>/dev/null | cut -d/ -f3 | uniq -c | sort -rn | head
   confirm: sysctl fs.inotify.max_user_instances fs.inotify.max_user_watches
+  depth: 5
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping, RuntimeDown]}
+    - {codes: [WorkloadCrashLoop], reach: same-pods}
+    - {codes: [WorkloadCrashLoop], reach: only-app}
+  wordings:
+    - id: quota
+      given: [user int, resource, sysctl, limit uint64, holder, raise steps, restartHolder steps]
+      summary: UID {{user}} is running out of inotify {{resource}} at {{sysctl}} ({{limit}})[[; the top holder is {{holder}}]].
+      fix: |
+        Raise the limit, which all of this user's processes on the node share:
+        {{raise}}
+        [[Or, if the top holder leaks them, restart it:
+        {{restartHolder}}]]
   rules:
-    - from: [kubelet, runtime, systemd, daemon, pod]
-      match: '(?&noInotifyInstance)|failed to create inotify fd"?$'
+    - id: no-instance
+      from: [kubelet, runtime, systemd, daemon, pod]
       subject: instances
-      summary: The node's inotify instances (fs.inotify.max_user_instances) are used up, which shows as "too many open files".
-      examples:
-        - '"Failed to start cAdvisor" err="inotify_init: too many open files"'
-        - 'failed to create fsnotify watcher: too many open files'
-        - 'Failed to allocate directory watch: Too many open files'
-        - '"command failed" err="failed complete: too many open files"'
-        - 'The configured user limit (128) on the number of inotify instances has been reached'
+      summary: &instances The node's inotify instances (fs.inotify.max_user_instances) are used up, which shows as "too many open files".
+      failures:
+        - id: new-watcher
+          errno: [EMFILE]
+          operation: [watch]
+          examples:
+            - '"Failed to start cAdvisor" err="inotify_init: too many open files"'
+            - 'failed to create fsnotify watcher: too many open files'
+            - 'Failed to allocate directory watch: Too many open files'
+            - '"command failed" err="failed complete: too many open files"'
+            - "Error: EMFILE: too many open files, watch '/srv'"
       counterexamples:
         - 'Failed to watch *v1.Pod: dial tcp 198.18.0.2:6443: socket: too many open files'
-    - from: [kubelet, runtime, systemd, daemon, pod]
-      match: '(?&noInotifyWatch)|limit for number of file watchers reached|inotify watch limit reached|limit (?:\(\d+\) on the number )?o[fn] inotify watches|inotify resources exhausted|Insufficient watch descriptors|Error: watch \S+ ENOSPC|OS file watch limit reached'
+    - id: instance-limit
+      from: [kubelet, runtime, systemd, daemon, pod]
+      subject: instances
+      summary: *instances
+      patterns:
+        - id: dotnet
+          match: '[Uu]ser limit (?:\(\d+\) on the number )?of inotify instances'
+          examples:
+            - 'The configured user limit (128) on the number of inotify instances has been reached'
+        - id: python
+          match: 'inotify instance limit reached'
+          examples:
+            - 'OSError: [Errno 24] inotify instance limit reached'
+        - id: cut-short
+          match: 'failed to create inotify fd"?$'
+          examples:
+            - 'failed to create inotify fd'
+      counterexamples:
+        - 'fs.inotify.max_user_instances = 128'
+    - id: no-watch
+      from: [kubelet, runtime, systemd, daemon, pod]
       subject: watches
-      summary: The node's inotify watches (fs.inotify.max_user_watches) are used up, which shows as "no space left on device" although no disk is full.
-      examples:
-        - '"Failed to start cAdvisor" err="inotify_add_watch /sys/fs/cgroup/kubepods.slice: no space left on device"'
-        - 'Failed to add /run/systemd/ask-password to directory watch: No space left on device'
-        - 'failed to watch file "/var/log/pods/shop_cart-0_1/app/0.log": no space left on device'
-        - "Error: ENOSPC: System limit for number of file watchers reached, watch '/srv'"
-        - 'OSError: [Errno 28] inotify watch limit reached'
+      summary: &watches The node's inotify watches (fs.inotify.max_user_watches) are used up, which shows as "no space left on device" although no disk is full.
+      failures:
+        - id: add-watch
+          errno: [ENOSPC]
+          operation: [watch]
+          examples:
+            - '"Failed to start cAdvisor" err="inotify_add_watch /sys/fs/cgroup/kubepods.slice: no space left on device"'
+            - 'Failed to add /run/systemd/ask-password to directory watch: No space left on device'
+            - 'failed to watch file "/var/log/pods/shop_cart-0_1/app/0.log": no space left on device'
       counterexamples:
         - 'inotify_add_watch /sys/fs/cgroup/kubepods.slice/a.scope: no such file or directory'
         - 'write /data/config-watcher/state: no space left on device'
+    - id: watch-limit
+      from: [kubelet, runtime, systemd, daemon, pod]
+      subject: watches
+      summary: *watches
+      patterns:
+        - id: node-js
+          match: 'limit for number of file watchers reached'
+          examples:
+            - "Error: ENOSPC: System limit for number of file watchers reached, watch '/srv'"
+        - id: old-node-js
+          match: 'Error: watch \S+ ENOSPC'
+          examples:
+            - 'Error: watch /srv/app ENOSPC'
+        - id: python-watches
+          match: 'inotify watch limit reached'
+          examples:
+            - 'OSError: [Errno 28] inotify watch limit reached'
+        - id: user-limit
+          match: 'limit (?:\(\d+\) on the number )?o[fn] inotify watches'
+          examples:
+            - 'java.io.IOException: User limit of inotify watches reached'
+        - id: tail
+          match: 'inotify resources exhausted'
+          examples:
+            - 'tail: inotify resources exhausted'
+        - id: journalctl
+          match: 'Insufficient watch descriptors'
+          examples:
+            - 'Insufficient watch descriptors available. Reverting to -n.'
+        - id: rust
+          match: 'OS file watch limit reached'
+          examples:
+            - 'OS file watch limit reached. about ["/srv/app"]'
+      counterexamples:
+        - 'fs.inotify.max_user_watches = 8192'
 
 - code: PIDsExhausted
   area: limits
@@ -182,14 +374,33 @@
       ps -eo nlwp,pid,comm --sort=-nlwp | head
       sysctl kernel.pid_max kernel.threads-max
       systemctl show -p TasksCurrent -p TasksMax {{kubeletUnit}} {{runtimeUnit}}
-    Delete the pod that leaks them, and set podPidsLimit in {{kubeletConfig}}. Raise TasksMax or kernel.pid_max if it is simply too low.
+    Delete the pod that leaks them, and set podPidsLimit in {{kubeletSettings}}. Raise TasksMax or kernel.pid_max if it is simply too low.
   confirm: cat /proc/loadavg /proc/sys/kernel/pid_max /proc/sys/kernel/threads-max
+  depth: 6
+  causes:
+    - {codes: *daemonsFail}
+    - {codes: [WorkloadCrashLoop], reach: same-pods} # exec probes cannot be run
+  breaks:
+    - {stages: [sandbox, container, stopping]}
+  wordings:
+    - id: near-limit
+      given: [sysctl, limit uint64, holder, raise steps, restartHolder steps]
+      summary: The node is running out of process ids at {{sysctl}} ({{limit}})[[; the top holder is {{holder}}]].
+      fix: |
+        [[Raise the limit:
+        {{raise}}]]
+        Set podPidsLimit in {{kubeletSettings}}, so that one pod cannot take them all.
+        [[If the top holder leaks processes or threads, restart it:
+        {{restartHolder}}]]
   rules:
-    - from: [kubelet, runtime]
+    - id: helper
+      from: [kubelet, runtime]
       match: 'fork/exec \S*/(?:u?mount|systemd-run|nice|ionice|du|ip6?tables[\w-]*|containerd-shim[\w-]*|docker-[\w-]+|runc|crun|conmon|pinns|unpigz|cni/(?:bin/)?[\w-]+): resource temporarily unavailable'
       unless: '(?:Liveness|Readiness|Startup) probe failed: fork'
       live: true
-      after: '(?&operationFailed)(?:MountVolume\.SetUp|UnmountVolume\.TearDown) failed for volume "[\w.-]+" \(UniqueName: "\S+"\) pod "[\w.-]+" \(UID: "[\w-]+"\) : (?:un)?mount failed: |(?&sandboxFailed)(?:(?:failed to start sandbox "\w+": )?failed to create containerd task: failed to start shim: (?:start failed: )?(?:: )?|(?&networkFailed)netplugin failed with no error message: )'
+      after:
+        - '(?&operationFailed)(?:MountVolume\.SetUp|UnmountVolume\.TearDown) failed(?&forVolume)(?:un)?mount failed: '
+        - '(?&sandboxFailed)(?:(?:failed to start sandbox "\w+": )?failed to create containerd task: failed to start shim: (?:start failed: )?(?:: )?|(?&networkFailed)(?&pluginFailed)netplugin failed with no error message: )'
       count: 3
       examples:
         - 'Operation for "{volumeName:kubernetes.io/secret/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data podName:7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25 nodeName:}" failed. No retries permitted until 2026-01-02 03:06:07 +0000 UTC m=+900.1 (durationBeforeRetry 2m2s). Error: MountVolume.SetUp failed for volume "data" (UniqueName: "kubernetes.io/secret/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data") pod "cart-0" (UID: "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25") : mount failed: fork/exec /usr/bin/mount: resource temporarily unavailable'
@@ -197,7 +408,8 @@
       counterexamples:
         - 'fork/exec /app/worker: resource temporarily unavailable'
     # The Go runtime's last words. Inside another line they may be a container's.
-    - from: [kubelet, runtime]
+    - id: go-runtime
+      from: [kubelet, runtime]
       attributed: true
       match: '^runtime(?:: failed to create new OS thread \(have \d+ already; errno=11\)|/cgo: pthread_create failed: Resource temporarily unavailable)'
       live: true
@@ -208,23 +420,47 @@
       counterexamples:
         - 'runtime: failed to create new OS thread (have 5 already; errno=22)'
         - 'runtime/cgo: pthread_create failed: Operation not permitted'
-    - from: [kubelet, runtime, systemd]
+    - id: own-line
+      from: [kubelet, runtime, systemd]
       attributed: true
-      match: '(?:fork/exec \S+|Failed to fork[^:]*|Failed to spawn executor): [Rr]esource temporarily unavailable'
-      unless: '(?&quotesPod)|container init|container process'
-      examples:
-        - 'kubelet.service: Failed to fork: Resource temporarily unavailable'
+      unless: 'container init|container process'
+      failures:
+        - id: fork
+          errno: [EAGAIN]
+          operation: [spawn]
+          except: {stage: [running]}
+          examples:
+            - 'kubelet.service: Failed to fork: Resource temporarily unavailable'
+            - '"Failed to list rules" err="fork/exec /usr/local/bin/nft: resource temporarily unavailable"'
       counterexamples:
         - '"Probe failed" probeType="Liveness" output="fork/exec /bin/check: resource temporarily unavailable"'
-    - from: [kubelet, runtime]
-      match: '(?:runc did not terminate suc+essfully|failed to start shim|start failed): (?:exit status \d+: )?runtime(?:: failed to create new OS thread|/cgo: pthread_create failed: Resource temporarily)|(?:Node|Kubelet)HasInsufficientPID|low on resource: pids|(?:had condition|has conditions): \[[\w ]*PIDPressure|to reclaim(?: |" resourceName="?)pids'
-      examples:
-        - 'OCI runtime state failed: runc did not terminate successfully: exit status 2: runtime/cgo: pthread_create failed: Resource temporarily unavailable'
-        - 'PIDPressure True KubeletHasInsufficientPID kubelet has insufficient PID available'
-        - 'The node was low on resource: pids.'
+    - id: pressure
+      from: [kubelet, runtime]
+      patterns:
+        - id: shim-threads
+          match: '(?:runc did not terminate suc+essfully|failed to start shim|start failed): (?:exit status \d+: )?runtime(?:: failed to create new OS thread|/cgo: pthread_create failed: Resource temporarily)'
+          examples:
+            - 'OCI runtime state failed: runc did not terminate successfully: exit status 2: runtime/cgo: pthread_create failed: Resource temporarily unavailable'
+        - id: condition
+          match: '(?:Node|Kubelet)HasInsufficientPID'
+          examples:
+            - 'PIDPressure True KubeletHasInsufficientPID kubelet has insufficient PID available'
+        - id: eviction
+          match: 'low on resource: pids'
+          examples:
+            - 'The node was low on resource: pids.'
+        - id: rejection
+          match: '(?:had condition|has conditions): \[[\w ]*PIDPressure'
+          examples:
+            - 'Pod was rejected: The node had condition: [PIDPressure].'
+        - id: reclaim
+          match: 'to reclaim(?: |" resourceName="?)pids'
+          examples:
+            - '"Eviction manager: attempting to reclaim" resourceName="pids"'
       counterexamples:
         - 'PIDPressure False KubeletHasSufficientPID kubelet has sufficient PID available'
-    - from: [kernel]
+    - id: tasks-max
+      from: [kernel]
       match: 'fork rejected by pids controller in /system\.slice/(?P<unit>(?:kubelet|containerd|docker|crio|k3s|rke2|k0s|snap\.microk8s)[\w.-]*\.service)$'
       summary: '{{unit}} has reached its TasksMax, so it cannot create processes or threads.'
       fix: |
@@ -235,11 +471,18 @@
       counterexamples:
         - 'cgroup: fork rejected by pids controller in /kubepods.slice/kubepods-pod1.slice/cri-containerd-5f1c.scope'
     # A helper that the node ran for a pod, not the pod's own program.
-    - from: [kubelet, runtime]
-      match: 'netplugin failed: "?runtime(?:: failed to create new OS thread \(have \d+ already; errno=11\)|/cgo: pthread_create failed: Resource temporarily)|create pod sandbox.*fork/exec /proc/self/exe: resource temporarily unavailable'
+    - id: plugin
+      from: [kubelet, runtime]
       confidence: suspected
-      examples:
-        - 'netplugin failed: "runtime: failed to create new OS thread (have 2 already; errno=11)'
+      patterns:
+        - id: plugin-threads
+          match: 'netplugin failed: "?runtime(?:: failed to create new OS thread \(have \d+ already; errno=11\)|/cgo: pthread_create failed: Resource temporarily)'
+          examples:
+            - 'netplugin failed: "runtime: failed to create new OS thread (have 2 already; errno=11)'
+        - id: sandbox-fork
+          match: 'create pod sandbox.*fork/exec /proc/self/exe: resource temporarily unavailable'
+          examples:
+            - 'Failed to create pod sandbox: failed to start noop process for unshare: fork/exec /proc/self/exe: resource temporarily unavailable'
       counterexamples:
         - 'netplugin failed: "runtime: failed to create new OS thread (have 2 already; errno=22)'
 
@@ -260,12 +503,25 @@
       sysctl -w kernel.keys.maxkeys=20000 kernel.keys.maxbytes=500000
     For root, the settings are kernel.keys.root_maxkeys and kernel.keys.root_maxbytes.
   confirm: cat /proc/key-users
+  breaks:
+    - {stages: [sandbox, container]}
+  wordings:
+    - id: quota
+      given: [user int, sysctl, keys uint64, bytes uint64, raise steps]
+      summary: UID {{user}} is running out of kernel keys at {{sysctl}} ({{keys}}) or maxbytes ({{bytes}}); each container that it starts needs one.
+      fix: |
+        Raise both limits:
+        {{raise}}
   rules:
-    - from: [kubelet, runtime]
-      match: '(?:create session key|session keyring|create keyring \S+): [Dd]isk quota exceeded'
-      examples:
-        - 'error during container init: unable to join session keyring: unable to create session key: disk quota exceeded'
-        - 'crun: create keyring `5f1c`: Disk quota exceeded'
+    - id: session-key
+      from: [kubelet, runtime]
+      failures:
+        - id: new-key
+          errno: [EDQUOT]
+          operation: [key]
+          examples:
+            - 'error during container init: unable to join session keyring: unable to create session key: disk quota exceeded'
+            - 'crun: create keyring `5f1c`: Disk quota exceeded'
       counterexamples:
         - 'write /data/db: disk quota exceeded'
 
@@ -284,15 +540,32 @@
       ps -eo ppid,stat | awk '$2 ~ /^Z/ {print $1}' | sort | uniq -c | sort -rn | head
     Restarting it clears them. To keep them away, run the container under an init such as tini, or set shareProcessNamespace: true on the pod.
   confirm: ps -eo stat | grep -c ^Z
+  causes:
+    - {codes: [PIDsExhausted]}
+  wordings:
+    - id: parent
+      given: [parent, restartParent steps]
+      summary: '{{parent}} does not reap its children, and the zombies use up the node''s process ids.'
+      fix: |
+        Make it wait for its children: in a pod, run an init such as tini, or set shareProcessNamespace: true.
+        [[To clear the zombies now, restart it:
+        {{restartParent}}]]
   rules:
-    - from: [daemon]
-      match: 'There are \d{3,} zombie processes|\d+ stopped,\s\d{3,} zombie'
-      examples:
-        - '=> There are 4120 zombie processes.'
-        - 'Tasks: 4400 total, 2 running, 278 sleeping, 0 stopped, 4120 zombie'
+    - id: count
+      from: [daemon]
+      patterns:
+        - id: login-banner
+          match: 'There are \d{3,} zombie processes'
+          examples:
+            - '=> There are 4120 zombie processes.'
+        - id: top
+          match: '\d+ stopped,\s\d{3,} zombie'
+          examples:
+            - 'Tasks: 4400 total, 2 running, 278 sleeping, 0 stopped, 4120 zombie'
       counterexamples:
         - 'Tasks: 281 total, 2 running, 278 sleeping, 0 stopped, 1 zombie'
-    - from: [daemon]
+    - id: defunct
+      from: [daemon]
       match: '<defunct>'
       repeats: 5
       confidence: suspected

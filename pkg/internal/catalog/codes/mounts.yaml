@@ -18,19 +18,46 @@
       grep -l {{uid}} /proc/[0-9]*/mountinfo
     Stop or restart that process, and the kubelet finishes by itself. On RHEL or CentOS 7, set fs.may_detach_mounts=1. Do not delete the pod's directory while anything is mounted under it.
   confirm: findmnt -l -t tmpfs | grep -F {{uid|kubernetes.io~}}
+  causes:
+    - {codes: [PodStuckTerminating, MountBusy], reach: same-subject}
+    - {codes: [OrphanedPodDirectory]}
+  breaks: &ownPod
+    - {stages: [stopping], pods: subject}
+  wordings:
+    - id: container-left
+      given: [volume, state, pod, container, advice steps]
+      summary: 'Secret volume {{volume}} of {{state}} pod {{pod}} is still mounted: {{container}}.'
+      fix: |
+        {{advice}}
+    - id: held
+      given: [volume, state, pod, holders, release steps]
+      summary: Secret volume {{volume}} of {{state}} pod {{pod}} is still mounted, held by {{holders}}.
+      fix: |
+        {{release}}
+    - id: unheld
+      given: [volume, state, pod, unmount steps]
+      summary: Secret volume {{volume}} of {{state}} pod {{pod}} is still mounted, though no process holds it.
+      fix: |
+        Unmount it; the kubelet then removes the pod's directory. Never delete files through the mount:
+        {{unmount}}
   rules:
-    - from: [kubelet]
-      match: '(?P<path>/[^\s"'':]*/pods/(?:(?P<uid>[0-9a-f-]{32,36})|[^/ ]+)/volumes/kubernetes\.io~(?:secret|projected)/[\w.-]+)[^:]{0,300}: (?&busy)'
+    - id: busy
+      from: [kubelet]
       unless: 'rm: cannot remove|MountVolume\.SetUp'
       subject: '{{uid|}}'
       for: 1m
-      examples:
-        - 'Output: umount: /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls: target is busy.'
-        - 'Failed to remove orphaned pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" dir; err: remove /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~projected/token: device or resource busy'
-        - 'rename /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/wrapped_tls.deleting~1234: device or resource busy'
+      failures:
+        - id: secret-volume
+          errno: [EBUSY]
+          under: [secret-volume]
+          examples:
+            - 'Output: umount: /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls: target is busy.'
+            - 'Failed to remove orphaned pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" dir; err: remove /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~projected/token: device or resource busy'
+            - 'rename /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/wrapped_tls.deleting~1234: device or resource busy'
       counterexamples:
         - "rm: cannot remove '/var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls': Device or resource busy"
-    - from: [kubelet]
+    - id: teardown
+      from: [kubelet]
       match: '(?:UnmountVolume\.TearDown failed|error cleaning subPath mounts) for volume "(?:[^"]*" \(UniqueName: ")?kubernetes\.io/(?:secret|projected)/(?:(?P<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})-)?'
       unless: '(?&exhausted)|input/output error'
       subject: '{{uid|}}'
@@ -41,7 +68,8 @@
       counterexamples:
         - 'UnmountVolume.TearDown succeeded for volume "kubernetes.io/secret/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-tls" (OuterVolumeSpecName: "tls")'
     # The kubelet's back-off reaches 2 minutes only after it has failed for as long, so one line is enough.
-    - from: [kubelet]
+    - id: teardown-backed-off
+      from: [kubelet]
       match: 'durationBeforeRetry 2m\ds\)\. [Ee]rror: "?UnmountVolume\.TearDown failed for volume "(?:[^"]*" \(UniqueName: ")?kubernetes\.io/(?:secret|projected)/(?:(?P<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})-)?'
       unless: '(?&exhausted)|input/output error'
       subject: '{{uid|}}'
@@ -68,51 +96,115 @@
       ps -eo pid,stat,wchan:32,comm | awk '$2 ~ /^D/'
       findmnt -l | grep -F {{uid|/pods/}}
     A process in state D needs its storage back, or a reboot. If there is none, restart the runtime:
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
     Force the deletion only once the containers are gone, or a StatefulSet may run the pod twice.
-  confirm: journalctl -u {{kubeletUnit}} --since -10min | grep -E 'KillPod|KillContainer|StopContainer|UnmountVolume.*failed'
+  confirm: |-
+    {{pipeLog kubelet 10min}} | grep -E 'KillPod|KillContainer|StopContainer|UnmountVolume.*failed'
+  breaks: *ownPod
+  wordings:
+    - id: container-left
+      given: [pod, container, advice steps]
+      summary: 'Pod {{pod}} is stuck terminating: {{container}}.'
+      fix: |
+        {{advice}}
+    - id: volume-held
+      given: [pod, volume, holders, release steps]
+      summary: 'Pod {{pod}} is stuck terminating: its volume {{volume}} is still mounted, held by {{holders}}.'
+      fix: |
+        {{release}}
+    - id: volume-left
+      given: [pod, volume, path]
+      summary: 'Pod {{pod}} is stuck terminating: its volume {{volume}} is still mounted.'
+      fix: |
+        No process holds it. Unmount it, and read the error if that fails. Never delete files through the mount:
+          umount {{path}}
+    - id: listed
+      given: [pods]
+      summary: Pods stay in Terminating ({{pods}}); a container or a mount may be left on their node.
+    # These three end a sentence about a pod whose container is left.
+    - id: unkillable
+      given: [container, process, pid int]
+      summary: container {{container}} still runs, since {{process}} (PID {{pid}}) is in uninterruptible sleep and cannot be killed
+      fix: |
+        See what it waits for, most often a dead NFS server or disk, and restore that. Otherwise only a reboot ends it:
+          cat /proc/{{pid}}/stack
+    - id: signals-denied
+      given: [container, advice steps]
+      summary: container {{container}} still runs, since AppArmor denies the runtime's signals
+      fix: |
+        {{advice}}
+    - id: still-runs
+      given: [container, socket, id]
+      summary: container {{container}} still runs
+      fix: |
+        Ask the runtime to stop it, and read the error. Do not force-delete the pod, which leaves the container running:
+          crictl --runtime-endpoint unix://{{socket}} stop {{id}}
   rules:
-    - from: [kernel, kubelet, runtime]
-      match: 'apparmor="DENIED" operation="signal" .*comm="(?:runc|crun|containerd|docker)[\w-]*" requested_mask="receive" denied_mask="receive" signal=(?:kill|term)|(?:unable to signal init|signaling init process caused):? "?permission denied|[Cc]annot (?:stop|kill) container:? \w+: .{0,200}permission denied'
+    - id: apparmor
+      from: [kernel, kubelet, runtime]
       summary: Pods stay in Terminating because AppArmor denies the runtime's signals to their containers.
       fix: |
         The containers' AppArmor profile does not accept signals from runc or the runtime, which have profiles of their own on Ubuntu 23.10 and later and in snaps. See the denial:
-          journalctl -k | grep 'apparmor="DENIED" operation="signal"'
+          {{pipeLog kernel}} | grep 'apparmor="DENIED" operation="signal"'
         Upgrade {{runtime}}, then drain and reboot the node, so that the profile is loaded afresh.
-      examples:
-        - 'audit: type=1400 audit(1767323045.120:77): apparmor="DENIED" operation="signal" class="signal" profile="cri-containerd.apparmor.d" pid=4242 comm="runc" requested_mask="receive" denied_mask="receive" signal=kill peer="runc"'
-        - 'failed to kill container "5f1c": unknown error after kill: runc did not terminate successfully: exit status 1: unable to signal init: permission denied'
+      patterns:
+        - id: audit
+          match: 'apparmor="DENIED" operation="signal" .*comm="(?:runc|crun|containerd|docker)[\w-]*" requested_mask="receive" denied_mask="receive" signal=(?:kill|term)'
+          examples:
+            - 'audit: type=1400 audit(1767323045.120:77): apparmor="DENIED" operation="signal" class="signal" profile="cri-containerd.apparmor.d" pid=4242 comm="runc" requested_mask="receive" denied_mask="receive" signal=kill peer="runc"'
+        - id: runc
+          match: '(?:unable to signal init|signaling init process caused):? "?permission denied'
+          examples:
+            - 'failed to kill container "5f1c": unknown error after kill: runc did not terminate successfully: exit status 1: unable to signal init: permission denied'
+        - id: docker
+          match: '[Cc]annot (?:stop|kill) container:? \w+: .{0,200}permission denied'
+          examples:
+            - 'Error response from daemon: cannot stop container: 5f1c: permission denied'
       counterexamples:
         - 'audit: type=1400 audit(1767323045.120:77): apparmor="DENIED" operation="signal" profile="cri-containerd.apparmor.d" pid=4242 comm="nginx" requested_mask="send" denied_mask="send" signal=term peer="unconfined"'
-    - from: [kubelet, runtime]
-      match: 'an error occurs during waiting for container "?\w*"? to be killed|tried to kill container, but did not receive an exit event|failed to exit within \d+ ?s\w* of kill - trying direct SIGKILL'
+    - id: survives-kill
+      from: [kubelet, runtime]
       unless: 'context canceled'
       summary: A container does not exit even after SIGKILL, so its pod stays in Terminating.
-      examples:
-        - 'an error occurs during waiting for container "5f1c" to be killed'
-        - 'Error response from daemon: cannot stop container: 5f1c: tried to kill container, but did not receive an exit event'
-        - 'Container 5f1c failed to exit within 10 seconds of kill - trying direct SIGKILL'
+      patterns:
+        - id: containerd
+          match: 'an error occurs during waiting for container "?\w*"? to be killed'
+          examples:
+            - 'an error occurs during waiting for container "5f1c" to be killed'
+        - id: no-exit-event
+          match: 'tried to kill container, but did not receive an exit event'
+          examples:
+            - 'Error response from daemon: cannot stop container: 5f1c: tried to kill container, but did not receive an exit event'
+        - id: direct-kill
+          match: 'failed to exit within \d+ ?s\w* of kill - trying direct SIGKILL'
+          examples:
+            - 'Container 5f1c failed to exit within 10 seconds of kill - trying direct SIGKILL'
       counterexamples:
         - 'Container 5f1c failed to exit within 30 seconds of signal 15 - using the force'
         - 'an error occurs during waiting for container "5f1c" to be killed: wait container "5f1c": context canceled'
     # The kubelet's back-off reaches 2 minutes only after it has failed for as long.
-    - from: [kubelet]
+    - id: teardown
+      from: [kubelet]
       match: 'durationBeforeRetry 2m\ds\)\. Error: "?(?:UnmountVolume\.TearDown failed|error cleaning subPath mounts) for volume(?:.*\(UID: "(?P<uid>[0-9a-f-]{32,36})"\))?'
       unless: 'kubernetes\.io[~/](?:secret|projected)/|(?&busy)|(?&deadMount)|(?&exhausted)'
       subject: '{{uid|}}'
       summary: The kubelet keeps failing to tear down a volume of pod {{uid|(UID unknown)}}, so the pod stays in Terminating.
       fix: |
         The kubelet's error names the volume and the reason. For a CSI volume, check that its driver's pod runs on this node.
-          journalctl -u {{kubeletUnit}} --since -5min | grep -A3 -E 'TearDown failed|cleaning subPath'
+          {{pipeLog kubelet 5min}} | grep -A3 -E 'TearDown failed|cleaning subPath'
           findmnt -l | grep -F {{uid|/pods/}}
         Do not delete the pod's directory while anything is mounted under it.
       examples:
         - 'Operation for "{volumeName:kubernetes.io/csi/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data podName:7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25 nodeName:}" failed. No retries permitted until 2026-01-02 03:06:07 +0000 UTC m=+900.1 (durationBeforeRetry 2m2s). Error: UnmountVolume.TearDown failed for volume "data" (UniqueName: "kubernetes.io/csi/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data") pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" (UID: "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25") : kubernetes.io/csi: Unmounter.TearDownAt failed to get CSI client: driver name csi.example not found in the list of registered CSI drivers'
       counterexamples:
         - '(durationBeforeRetry 500ms). Error: UnmountVolume.TearDown failed for volume "data" (UniqueName: "kubernetes.io/csi/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data")'
-    - from: [kubelet]
+    - id: kill-failed
+      from: [kubelet]
       match: 'error killing pod: \[?failed to "Kill(?:Container|PodSandbox)" for "(?:(?P<uid>[0-9a-f-]{32,36})")?'
-      unless: '(?&busy)|(?&exhausted)|[Nn]o such (?:container|file)|not found|NotFound|not running|already finished|context canceled|code = Unavailable|Cannot connect to the Docker|not initialized|uninitialized|failed to find plugin|permission denied|to be killed'
+      unless:
+        - '(?&busy)|(?&exhausted)|[Nn]o such (?:container|file)|not found|NotFound|not running|already finished'
+        - 'context canceled|code = Unavailable|Cannot connect to the Docker|not initialized|uninitialized'
+        - 'failed to find plugin|permission denied|to be killed'
       subject: '{{uid|}}'
       confidence: suspected
       for: 2m
@@ -122,16 +214,23 @@
       counterexamples:
         - 'error killing pod: failed to "KillContainer" for "app" with KillContainerError: "rpc error: code = Unknown desc = Error: No such container: 5f1c"'
     # kubectl's output, pasted without its line breaks.
-    - from: [kubelet]
-      match: 'Status:\sTerminating \((?:expires [^)]+|lasts (?:\d+[hdy]|\d\d+m|[3-9]m)\w*)\) Termination Grace Period|\d/\d+ Terminating \d+ .{1,160} \d+/\d+ Terminating \d'
+    - id: kubectl
+      from: [kubelet]
       confidence: suspected
-      examples:
-        - 'Name: cart-0 Namespace: shop Status: Terminating (lasts 3h) Termination Grace Period: 30s IP: 198.19.0.4'
-        - 'NAME READY STATUS RESTARTS AGE cart-0 0/1 Terminating 0 3h cart-1 0/1 Terminating 0 3h'
+      patterns:
+        - id: described
+          match: 'Status:\sTerminating \((?:expires [^)]+|lasts (?:\d+[hdy]|\d\d+m|[3-9]m)\w*)\) Termination Grace Period'
+          examples:
+            - 'Name: cart-0 Namespace: shop Status: Terminating (lasts 3h) Termination Grace Period: 30s IP: 198.19.0.4'
+        - id: listed
+          match: '\d/\d+ Terminating \d+ .{1,160} \d+/\d+ Terminating \d'
+          examples:
+            - 'NAME READY STATUS RESTARTS AGE cart-0 0/1 Terminating 0 3h cart-1 0/1 Terminating 0 3h'
       counterexamples:
         - 'Name: cart-0 Namespace: shop Status: Terminating (lasts 4s) Termination Grace Period: 30s'
         - 'cart-0 1/1 Terminating 0 3h'
-    - from: [kubelet]
+    - id: stop-deadline
+      from: [kubelet]
       match: 'Stop(?:Container|PodSandbox) (?:"\w+" )?from runtime service failed(?:" err="|: )rpc error: code = (?:DeadlineExceeded|4) desc = context deadline exceeded'
       repeats: 2
       for: 2m
@@ -141,9 +240,13 @@
         - '"StopContainer from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded" containerID="5f1c"'
       counterexamples:
         - '"StopContainer from runtime service failed" err="rpc error: code = NotFound desc = not found" containerID="5f1c"'
-    - from: [runtime]
+    - id: docker-stop
+      from: [runtime]
       match: 'Error response from daemon: [Cc]annot (?:kill|stop) container:? \w+: '
-      unless: 'permission denied|not running|[Nn]o such (?:container|process)|already finished|did not receive an exit event|[Tt]oo many open files|temporarily unavailable|[Nn]o space left|resource busy|read-only file system|error killing pod'
+      unless:
+        - 'permission denied|not running|[Nn]o such (?:container|process)|already finished'
+        - 'did not receive an exit event|[Tt]oo many open files|temporarily unavailable|[Nn]o space left'
+        - 'resource busy|read-only file system|error killing pod'
       for: 2m
       confidence: suspected
       summary: Docker cannot stop a container, so its pod stays in Terminating.
@@ -169,19 +272,27 @@
     Then see what is left:
       find {{kubeletRoot}}/pods/{{uid|POD_UID}} -xdev -path '*/volume*' -ls
     Remove a leftover vol_data.json with rm and empty directories with rmdir, and move any real data elsewhere. The kubelet does the rest, and names the next pod if there is one.
-  confirm: journalctl -u {{kubeletUnit}} --since -1min | grep -i 'orphaned pod'
+  confirm: |-
+    {{pipeLog kubelet 1min}} | grep -i 'orphaned pod'
+  breaks: *ownPod
   rules:
-    - from: [kubelet]
-      match: '[Oo]rphaned pod "?(?:(?P<uid>[0-9a-f-]{32,36})|[^\s"]*)"? found, but |Failed to remove orphaned pod (?:"(?P<uid>[\w-]+)" )?(?:dir|subdir|volumes)(?:.* podUID="?(?P<uid>[0-9a-f-]{32,36}))?'
+    - id: orphan
+      from: [kubelet]
       unless: 'kubernetes\.io~(?:secret|projected)/.*(?&busy)|(?&deadMount)|[Tt]oo many open files|read-only file system|input/output error'
       live: true
       after: '"?(?:(?:There were many similar errors\. Turn up verbosity to see them\.|Orphan pod)" err=")?'
       count: 3
       for: 1m
-      examples:
-        - '"There were many similar errors. Turn up verbosity to see them." err="orphaned pod \"7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25\" found, but failed to rmdir() volume at path /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data: directory not empty" numErrs=2'
-        - 'Orphaned pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" found, but volume subpaths are still present on disk : There were a total of 1 errors similar to this.'
-        - '"Failed to remove orphaned pod dir" err="remove /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25: directory not empty" podUID="7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25"'
+      patterns:
+        - id: found
+          match: '[Oo]rphaned pod "?(?:(?P<uid>[0-9a-f-]{32,36})|[^\s"]*)"? found, but '
+          examples:
+            - '"There were many similar errors. Turn up verbosity to see them." err="orphaned pod \"7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25\" found, but failed to rmdir() volume at path /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data: directory not empty" numErrs=2'
+            - 'Orphaned pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" found, but volume subpaths are still present on disk : There were a total of 1 errors similar to this.'
+        - id: not-removed
+          match: 'Failed to remove orphaned pod (?:"(?P<uid>[\w-]+)" )?(?:dir|subdir|volumes)(?:.* podUID="?(?P<uid>[0-9a-f-]{32,36}))?'
+          examples:
+            - '"Failed to remove orphaned pod dir" err="remove /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25: directory not empty" podUID="7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25"'
       counterexamples:
         - '"Cleaned up orphaned pod volumes dir" podUID="7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" path="/var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes"'
         - '"Orphaned pod found, but volumes are not cleaned up" podUID="7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25"'
@@ -207,9 +318,28 @@
     Stop or restart that process, and the kubelet tries again. Give agents that mount host directories mountPropagation: HostToContainer. On RHEL or CentOS 7:
       sysctl -w fs.may_detach_mounts=1
   confirm: grep -F {{path|/pods/}} /proc/1/mountinfo
+  causes:
+    - {codes: [PodStuckTerminating], reach: same-subject}
+  breaks: *ownPod
+  wordings:
+    - id: held
+      given: [pod, holders, release steps]
+      summary: The kubelet cannot unmount a volume of pod {{pod}}, held by {{holders}}.
+      fix: |
+        {{release}}
+    - id: release
+      given: [endHolders steps, unmount steps]
+      fix: |
+        Make the holder let go, or end it. Then unmount the volume, or wait two minutes for the kubelet to:
+        {{endHolders}}
+        {{unmount}}
+    - id: unmount-if-left
+      given: [path]
+      fix: '  sleep 2; ! mountpoint -q {{path}} || umount {{path}}'
   rules:
     # umount's output is a journal entry of its own.
-    - from: [kubelet]
+    - id: umount
+      from: [kubelet]
       match: 'Output: umount(?:\.nfs4?)?: (?P<path>/[^\s:]*/(?:pods/(?P<uid>[0-9a-f-]{32,36})/volume|plugins/kubernetes\.io/)[^\s:]+): (?:target|device) is busy'
       unless: 'kubernetes\.io[~/](?:secret|projected)/'
       live: true
@@ -222,7 +352,8 @@
       counterexamples:
         - 'Output: umount: /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data: not mounted.'
         - 'Output: umount: /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~secret/tls: target is busy.'
-    - from: [kubelet]
+    - id: teardown
+      from: [kubelet]
       match: '(?:UnmountVolume\.TearDown failed|UnmountDevice failed|error cleaning subPath mounts) for volume (?:.*\(UID: "(?P<uid>[0-9a-f-]{32,36})"\))?(?:.* (?P<path>/[^\s":]+): |.*)(?&busy)'
       unless: 'kubernetes\.io[~/](?:secret|projected)/'
       live: true
@@ -234,18 +365,31 @@
         - 'Operation for "{volumeName:kubernetes.io/empty-dir/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data podName:7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25 nodeName:}" failed. No retries permitted until 2026-01-02 03:06:07 +0000 UTC m=+900.1 (durationBeforeRetry 2m2s). Error: UnmountVolume.TearDown failed for volume "data" (UniqueName: "kubernetes.io/empty-dir/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25-data") pod "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25" (UID: "7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25") : unlinkat /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~empty-dir/data: device or resource busy'
       counterexamples:
         - 'MountVolume.MountDevice failed for volume "data" : mount: /dev/sdb already mounted or mount point busy'
-    - from: [kubelet, runtime]
-      match: '(?:unlinkat|remove|rename|umount:|unmount(?: target)?) "?(?P<path>/[^\s":]*(?:/pods/(?P<uid>[0-9a-f-]{32,36})/volume|/netns/|/docker/(?:containers|overlay|aufs|devicemapper)|/containerd/|/containers/storage/|/plugins/kubernetes\.io/)[^\s":]*)[^:]{0,300}: (?&busy)|failed to (?:remove root filesystem|unmount (?:netns|namespace|rootfs))[^/]{0,200}(?&busy)'
-      unless: 'kubernetes\.io[~/](?:secret|projected)/|[Oo]rphaned pod|/sys/fs/cgroup|rm: cannot remove|\[reset\]'
+    - id: removal
+      from: [kubelet, runtime]
+      unless: &notOurs 'kubernetes\.io[~/](?:secret|projected)/|[Oo]rphaned pod|/sys/fs/cgroup|rm: cannot remove|\[reset\]'
       for: 1m
       subject: '{{uid|}}'
-      examples:
-        - 'failed to remove network namespace for sandbox "5f1c": unlinkat /run/netns/cni-0b7e: device or resource busy'
-        - 'failed to unmount target /run/containerd/io.containerd.runtime.v2.task/k8s.io/5f1c/rootfs: device or resource busy'
-        - 'driver "devicemapper" failed to remove root filesystem for 5f1c: Device is Busy'
+      failures:
+        - id: pods-mount
+          errno: [EBUSY]
+          call: [unlinkat, remove, rename, umount, unmount]
+          under: [pod-volume, configmap-volume, netns, root-filesystem, daemon-state, pod-logs]
+          examples:
+            - 'failed to remove network namespace for sandbox "5f1c": unlinkat /run/netns/cni-0b7e: device or resource busy'
+            - 'failed to unmount target /run/containerd/io.containerd.runtime.v2.task/k8s.io/5f1c/rootfs: device or resource busy'
       counterexamples:
         - 'remove /sys/fs/cgroup/memory/docker/containers: device or resource busy'
         - 'rename /etc/app/app.conf.new /etc/app/app.conf: device or resource busy'
+    - id: no-path
+      from: [kubelet, runtime]
+      match: 'failed to (?:remove root filesystem|unmount (?:netns|namespace|rootfs))[^/]{0,200}(?&busy)'
+      unless: *notOurs
+      for: 1m
+      examples:
+        - 'driver "devicemapper" failed to remove root filesystem for 5f1c: Device is Busy'
+      counterexamples:
+        - 'failed to remove root filesystem for 5f1c: directory not empty'
 
 - code: StaleMount
   area: mounts
@@ -263,8 +407,13 @@
     Check the file server, or the CSI driver's pod on this node. Then delete the pods that use the volume, so that it is mounted afresh. If one stays in Terminating, detach the dead mount, which deletes no data:
       umount -l {{path|MOUNT_POINT}}
   confirm: timeout -s KILL 5 stat {{path}}
+  depth: 5
+  causes:
+    - {codes: [KernelHungTask, PodStuckTerminating]}
+  breaks: *ownPod
   rules:
-    - from: [kernel]
+    - id: nfs-silent
+      from: [kernel]
       match: 'nfs: server (?P<server>\S+) not responding'
       live: true
       count: 2
@@ -280,7 +429,8 @@
         - 'nfs: server files.example not responding, timed out'
       counterexamples:
         - 'nfs: server 198.18.0.20 OK'
-    - from: [kernel]
+    - id: nfs-back
+      from: [kernel]
       match: 'nfs: server (?P<server>\S+) OK'
       live: true
       recovery: true
@@ -290,7 +440,8 @@
       counterexamples:
         - 'nfs: server 198.18.0.20 not responding, still trying'
     # The kernel does not log an SMB server's return.
-    - from: [kernel]
+    - id: smb-silent
+      from: [kernel]
       match: 'CIFS:? VFS: (?:Server |\\+)(?P<server>[\w.:-]+) has not responded in \d+ seconds'
       live: true
       count: 2
@@ -304,10 +455,14 @@
       counterexamples:
         - 'CIFS: Attempting to mount \\files.example\share'
     # The error must end the line: a hostPath could hold the same words.
-    - from: [kubelet]
-      match: '(?:stat|lstat|open|statfs|readdirent) (?P<path>/[^\s"'':]*/pods/(?P<uid>[0-9a-f-]{32,36})/(?:volumes/[\w.~-]+/[\w.-]+(?:/mount)?|volume-subpaths/[\w.-]+/[\w.-]+/\d+))[^\s:]*: (?:transport endpoint is not connected|stale (?:NFS )?file handle|host is down)"?(?: \w+="?[\w./-]+"?)*$'
+    - id: kubelet
+      from: [kubelet]
+      match: '(?:stat|lstat|open|statfs|readdirent) (?&volumeMount)[^\s:]*: (?:transport endpoint is not connected|stale (?:NFS )?file handle|host is down)"?(?: \w+="?[\w./-]+"?)*$'
       live: true
-      after: '(?&operationFailed)(?:(?:MountVolume\.SetUp|UnmountVolume\.TearDown) failed|error cleaning subPath mounts) for volume "[\w.-]+" \(UniqueName: "\S+"\) pod "[\w.-]+" \(UID: "[\w-]+"\) : (?:kubernetes\.io/csi: [\w. ]+: )?(?:rpc error: code = \w+ desc = )?(?:applyFSGroup failed for vol \S+ )?|"CreateContainer in sandbox from runtime service failed" err="rpc error: code = \w+ desc = failed to generate container "\w+" spec: (?:failed to (?:generate spec|apply OCI options): )?failed to stat "[\w./~-]+": |"There were many similar errors\. Turn up verbosity to see them\." err="orphaned pod "[\w-]+" found, but [\w ]+: '
+      after:
+        - '(?&operationFailed)(?:(?:MountVolume\.SetUp|UnmountVolume\.TearDown) failed|error cleaning subPath mounts)(?&forVolume)(?:kubernetes\.io/csi: [\w. ]+: )?(?:rpc error: code = \w+ desc = )?(?:applyFSGroup failed for vol \S+ )?'
+        - '"CreateContainer in sandbox from runtime service failed" err="rpc error: code = \w+ desc = failed to generate container "\w+" spec: (?:failed to (?:generate spec|apply OCI options): )?failed to stat "[\w./~-]+": '
+        - '"There were many similar errors\. Turn up verbosity to see them\." err="orphaned pod "[\w-]+" found, but [\w ]+: '
       count: 3
       for: 1m
       subject: '{{path}}'
@@ -316,18 +471,26 @@
         - '"CreateContainer in sandbox from runtime service failed" err="rpc error: code = Unknown desc = failed to generate container \"5f1c\" spec: failed to generate spec: failed to stat \"/var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data\": stat /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data: stale NFS file handle" podSandboxID="77aa"'
       counterexamples:
         - 'stat /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data: stale NFS file handle: not a directory'
-    - from: [kubelet, runtime]
-      match: '(?:(?P<path>/[^\s"'':]*/pods/(?P<uid>[0-9a-f-]{32,36})/(?:volumes/[\w.~-]+/[\w.-]+(?:/mount)?|volume-subpaths/[\w.-]+/[\w.-]+/\d+))|(?P<path>/[^\s"'':]*/plugins/kubernetes\.io/[^\s"'':]+)).{0,400}(?&deadMount)'
+    - id: volume
+      from: [kubelet, runtime]
       unless: 'mount error\(112\)'
       subject: '{{path}}'
-      examples:
-        - "ls: cannot access '/var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data': Stale file handle"
-        - 'MountVolume.MountDevice failed for volume "data" : stat /var/lib/kubelet/plugins/kubernetes.io/csi/csi.example/9d2e/globalmount: host is down'
+      failures:
+        - id: dead-volume
+          errno: [ENOTCONN, ESTALE, EHOSTDOWN]
+          under: [pod-volume, configmap-volume, secret-volume]
+          examples:
+            - "ls: cannot access '/var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~nfs/data': Stale file handle"
+            - 'MountVolume.MountDevice failed for volume "data" : stat /var/lib/kubelet/plugins/kubernetes.io/csi/csi.example/9d2e/globalmount: host is down'
       counterexamples:
         - 'stat /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data/mount: no such file or directory'
-    - from: [kubelet, runtime, pod]
+    - id: any-program
+      from: [kubelet, runtime, pod]
       match: '(?:(?:[Mm]ount|stat|open|access|directory|Errno \d+)\b.{0,200}|^)(?:[Tt]ransport endpoint is not connected|[Ss]tale (?:NFS )?file handle)'
-      unless: '/pods/[0-9a-f-]{32,36}/volume|/plugins/kubernetes\.io/|[Ss]ocket|\.sock|getpeername|shutdown|\b(?:tcp|udp|unix|recv|send)|Errno 107\] Transport endpoint is not connected$|overlay|/containerd/|/docker/'
+      unless:
+        - '/pods/[0-9a-f-]{32,36}/volume|/plugins/kubernetes\.io/|[Ss]ocket|\.sock|getpeername|shutdown'
+        - '\b(?:tcp|udp|unix|recv|send)|Errno 107\] Transport endpoint is not connected$|overlay|/containerd/'
+        - '/docker/'
       confidence: suspected
       examples:
         - "ls: cannot access '/data': Transport endpoint is not connected"
@@ -353,25 +516,48 @@
       awk '{print $5}' /proc/1/mountinfo | sort | uniq -c | sort -rn | head
     Fix the pod or service that mounts them, usually by removing Bidirectional or rshared propagation from nested paths. Then drain and reboot the node. Raising fs.mount-max only buys time.
   confirm: wc -l /proc/1/mountinfo; sysctl fs.mount-max
+  breaks:
+    - {stages: [sandbox, container]}
+  wordings:
+    - id: near-limit
+      given: [limit int, table]
+      summary: The mount table is near fs.mount-max ({{limit}}); at the limit no container can start.
+      fix: |
+        Find what mounts without unmounting, and stop it. Raising fs.mount-max only buys time:
+          awk '{print $5}' {{table}} | cut -d/ -f1-5 | sort | uniq -c | sort -rn | head
+    - id: stacked
+      given: [path]
+      summary: '{{path}} is mounted over and over, which slows every container start and ends at fs.mount-max.'
+      fix: |
+        Find the pod or extra mount that shares this path with Bidirectional (rshared) propagation, and remove the overlap. Then drain and reboot the node to drop the copies:
+          findmnt -o TARGET,SOURCE,PROPAGATION --mountpoint {{path}} | uniq -c
   rules:
-    - from: [kubelet, runtime]
-      match: '(?&noMountSlot)'
-      examples:
-        - 'error mounting "/srv" to rootfs at "/srv": mount /srv:/srv (via /proc/self/fd/6), flags: 0x5000: no space left on device'
-        - 'mount src=/srv, dst=/srv, dstFd=/proc/thread-self/fd/8, flags=MS_BIND|MS_REC: no space left on device'
-        - 'error mounting "/srv" to rootfs at "/srv": [...] MS_BIND|MS_REC: no space left on device'
-        - 'Output: mount: /mnt/data: mount(2) system call failed: No space left on device.'
-        - 'mounting \"/srv\" to rootfs \"/run/a/rootfs\" at \"/srv\" caused \"no space left on device\"'
-        - 'mount `/srv` to `srv`: No space left on device'
+    - id: no-slot
+      from: [kubelet, runtime]
+      failures:
+        - id: mount
+          errno: [ENOSPC]
+          operation: [mount]
+          examples:
+            - 'error mounting "/srv" to rootfs at "/srv": mount /srv:/srv (via /proc/self/fd/6), flags: 0x5000: no space left on device'
+            - 'mount src=/srv, dst=/srv, dstFd=/proc/thread-self/fd/8, flags=MS_BIND|MS_REC: no space left on device'
+            - 'error mounting "/srv" to rootfs at "/srv": [...] MS_BIND|MS_REC: no space left on device'
+            - 'Output: mount: /mnt/data: mount(2) system call failed: No space left on device.'
+            - 'mounting \"/srv\" to rootfs \"/run/a/rootfs\" at \"/srv\" caused \"no space left on device\"'
+            - 'mount `/srv` to `srv`: No space left on device'
       counterexamples:
         - 'error mounting "/srv" to rootfs at "/srv": mkdir /run/a/rootfs/srv: no space left on device'
     # Mounting an overlay also writes to its work directory.
-    - from: [kubelet, runtime]
-      match: '(?&noOverlaySlot)'
+    - id: no-slot-or-space
+      from: [kubelet, runtime]
       confidence: suspected
       summary: Mounting a container's filesystem fails with "no space left on device"; unless the disk is full, the mount table has reached fs.mount-max.
-      examples:
-        - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: no space left on device'
-        - 'failed to mount rootfs component: no space left on device'
+      failures:
+        - id: overlay
+          errno: [ENOSPC]
+          operation: [overlay]
+          examples:
+            - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: no space left on device'
+            - 'failed to mount rootfs component: no space left on device'
       counterexamples:
         - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: invalid argument'

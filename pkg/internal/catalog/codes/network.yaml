@@ -15,8 +15,14 @@
       kubectl get pods -A -o wide | grep -Ei 'calico|cilium|flannel|weave|aws-node|ovn|multus|canal|antrea|cni'
     If there is none, install an add-on. If its pod fails, its log says why. If the file is there, check that {{runtimeConfig}} names that directory, and restart {{runtimeUnit}}.
   confirm: crictl info | grep -A3 NetworkReady
+  breaks: &noNetwork
+    - {stages: [network]}
+  notReady: true
+  wordings:
+    - id: reported
   rules:
-    - from: [kubelet]
+    - id: not-ready
+      from: [kubelet]
       match: 'Container runtime network not ready(?:.*(?:configuration file|found) in (?P<path>/[\w./-]*\w))?'
       live: true
       count: 3
@@ -27,15 +33,23 @@
       counterexamples:
         - '"Container runtime not ready" runtimeReady="RuntimeReady=false"'
     # containerd's own line about a missing configuration comes at every first start.
-    - from: [kubelet, runtime]
-      match: '(?:NetworkPluginNotReady|cni plugin not initialized|cni config uninitialized)(?:.*configuration file in (?P<path>/[\w./-]*\w))?|[Nn]o CNI configuration file in (?P<path>/[\w./-]*\w)'
+    - id: uninitialized
+      from: [kubelet, runtime]
       unless: 'Container runtime network not ready|failed to load cni during init|failed to reload cni configuration|Failed to load cni configuration'
       for: 2m
-      examples:
-        - 'Ready False KubeletNotReady container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:docker: network plugin is not ready: cni config uninitialized'
+      patterns:
+        - id: plugin
+          match: '(?:NetworkPluginNotReady|cni plugin not initialized|cni config uninitialized)(?:.*configuration file in (?P<path>/[\w./-]*\w))?'
+          examples:
+            - 'Ready False KubeletNotReady container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:docker: network plugin is not ready: cni config uninitialized'
+        - id: no-configuration
+          match: '[Nn]o CNI configuration file in (?P<path>/[\w./-]*\w)'
+          examples:
+            - 'No CNI configuration file in /etc/kubernetes/cni/net.d/. Has your network provider started?'
       counterexamples:
         - 'failed to load cni during init, please check CRI plugin status before setting up network for pods" error="cni config load failed: no network config found in /etc/cni/net.d: cni plugin not initialized'
-    - from: [kubelet, runtime]
+    - id: no-networks
+      from: [kubelet, runtime]
       match: 'Unable to update cni config.{1,20}[Nn]o (?:valid )?networks found in (?P<path>/[\w./-]*\w)'
       repeats: 3
       for: 2m
@@ -43,7 +57,8 @@
         - '"Unable to update cni config" err="no networks found in /etc/cni/net.d"'
       counterexamples:
         - 'Found CNI network crio (type=bridge) at /etc/cni/net.d/100-crio-bridge.conf'
-    - from: [kubelet, runtime]
+    - id: plugin-missing
+      from: [kubelet, runtime]
       match: 'failed to find plugin "(?P<plugin>[\w.-]+)" in path \[(?P<directory>[\w./-]+)'
       for: 2m
       summary: The CNI plugin {{plugin}} is not in {{directory}}, so new pods get no network.
@@ -54,36 +69,68 @@
         - 'plugin type="loopback" failed (add): failed to find plugin "loopback" in path [/opt/cni/bin]'
       counterexamples:
         - 'failed to find plugin "auth" in the registry'
-    - from: [kubelet, runtime]
-      match: '(?:open|stat) (?P<file>/\S*(?:flannel/subnet\.env|calico/nodename)): no such file|unable to connect to [Cc]ilium (?:daemon|agent)|(?:failed \(add\)|network): .*dial tcp 127\.0\.0\.1:(?:50051|6784): (?:connect|getsockopt): connection refused|still waiting for readinessindicatorfile'
+    - id: agent-missing
+      from: [kubelet, runtime]
       for: 2m
       summary: The network add-on's agent is not running on this node, or has not written {{file|its state}}, so new pods get no network.
       fix: |
         Find the add-on's pod on this node, and read its log:
           kubectl get pods -A -o wide | grep -Ei 'calico|cilium|flannel|weave|aws-node|ovn|multus|canal'
         If that add-on was removed, delete its file from /etc/cni/net.d.
-      examples:
-        - 'plugin type="flannel" failed (add): loadFlannelSubnetEnv failed: open /run/flannel/subnet.env: no such file or directory'
-        - 'plugin type="calico" failed (add): stat /var/lib/calico/nodename: no such file or directory'
+      patterns:
+        - id: state-file
+          match: '(?:open|stat) (?P<file>/\S*(?:flannel/subnet\.env|calico/nodename)): no such file'
+          examples:
+            - 'plugin type="flannel" failed (add): loadFlannelSubnetEnv failed: open /run/flannel/subnet.env: no such file or directory'
+            - 'plugin type="calico" failed (add): stat /var/lib/calico/nodename: no such file or directory'
+        - id: cilium
+          match: 'unable to connect to [Cc]ilium (?:daemon|agent)'
+          examples:
+            - 'plugin type="cilium-cni" failed (add): unable to connect to Cilium agent: failed to create cilium agent client after 30.000000 seconds timeout'
+        - id: local-agent
+          match: '(?:failed \(add\)|network): .*dial tcp 127\.0\.0\.1:(?:50051|6784): (?:connect|getsockopt): connection refused'
+          examples:
+            - 'plugin type="aws-cni" failed (add): add cmd: Error received from AddNetwork gRPC call: dial tcp 127.0.0.1:50051: connect: connection refused'
+        - id: multus
+          match: 'still waiting for readinessindicatorfile'
+          examples:
+            - 'have you checked that your default network is ready? still waiting for readinessindicatorfile @ /var/run/multus/cni/net.d/10-ovn-kubernetes.conf'
       counterexamples:
         - 'Wrote subnet file to /run/flannel/subnet.env'
-    - from: [kubelet]
-      match: 'Fast updating node status as it just became ready|Recording NodeReady event message|Recording event message for node" node="[\w.-]+" event="NodeReady"'
+    - id: ready
+      from: [kubelet]
       live: true
       recovery: true
-      examples:
-        - '"Fast updating node status as it just became ready"'
-        - '"Recording event message for node" node="worker-1" event="NodeReady"'
+      patterns:
+        - id: fast-update
+          match: 'Fast updating node status as it just became ready'
+          examples:
+            - '"Fast updating node status as it just became ready"'
+        - id: old-event
+          match: 'Recording NodeReady event message'
+          examples:
+            - 'Recording NodeReady event message for node worker-1'
+        - id: event
+          match: 'Recording event message for node" node="[\w.-]+" event="NodeReady"'
+          examples:
+            - '"Recording event message for node" node="worker-1" event="NodeReady"'
       counterexamples:
         - '"Recording event message for node" node="worker-1" event="NodeNotReady"'
-    - from: [kubelet, runtime]
-      match: '(?:failed \(add\)|network): error getting ClusterInformation|incompatible CNI versions; config is'
+    - id: unusable
+      from: [kubelet, runtime]
       for: 2m
       summary: The network plugin cannot set up pods, because it cannot use the API server or is too old for its configuration.
       fix: |
         For Calico, restart the calico-node pod on this node, which renews the plugin's token. If the versions are incompatible, upgrade the CNI plugins or lower cniVersion in /etc/cni/net.d.
-      examples:
-        - 'plugin type="calico" failed (add): error getting ClusterInformation: connection is unauthorized: Unauthorized'
+      patterns:
+        - id: calico-token
+          match: '(?:failed \(add\)|network): error getting ClusterInformation'
+          examples:
+            - 'plugin type="calico" failed (add): error getting ClusterInformation: connection is unauthorized: Unauthorized'
+        - id: versions
+          match: 'incompatible CNI versions; config is'
+          examples:
+            - 'plugin type="bridge" failed (add): incompatible CNI versions; config is "1.0.0", plugin supports ["0.3.1" "0.4.0"]'
       counterexamples:
         - 'plugin type="calico" failed (delete): error getting ClusterInformation: context canceled'
 
@@ -102,27 +149,71 @@
     With host-local, compare the reserved addresses with the sandboxes that exist:
       grep -r . /var/lib/cni/networks
       crictl pods -q
-    Remove only the address files whose sandbox ID is not in that list. If none leaked, lower maxPods in {{kubeletConfig}}, or enlarge the node's range, pool or subnet.
+    Remove only the address files whose sandbox ID is not in that list. If none leaked, lower maxPods in {{kubeletSettings}}, or enlarge the node's range, pool or subnet.
   confirm: find /var/lib/cni/networks -type f -name '[0-9a-f]*[.:]*' | wc -l
+  breaks: *noNetwork
+  wordings:
+    - id: all-used
+      given: [podRange, capacity int]
+      summary: Every address in this node's pod range {{podRange}} is taken, so no further pod can start; none has leaked.
+      fix: Lower maxPods in {{kubeletSettings}} to {{capacity}}, or give the node a larger range.
+    - id: all-reserved
+      given: [podRange]
+      summary: Every address in this node's pod range {{podRange}} is reserved, so no further pod can start.
+    - id: leaked
+      given: [podRange, socket, directory]
+      summary: 'This node''s pod range {{podRange}} is running out because addresses have leaked: they are reserved for sandboxes that are gone.'
+      fix: |
+        Remove the reservations that are ten minutes old and belong to no sandbox:
+          ids=$(crictl --runtime-endpoint unix://{{socket}} pods -q) && find {{directory}} -name '[0-9]*' -mmin +10 | while read -r f; do echo "$ids" | grep -qF "$(head -c 64 "$f")" || rm "$f"; done
   rules:
-    - from: [kubelet]
-      match: 'no IP addresses available in (?:range set: (?P<range>[0-9a-f.:-]*[0-9a-f])|network|range)|postIpamFailure\s"?(?:range is full|[Nn]o more IPs available|no IPs currently available|all (?:pod )?CIDR ranges are exhausted)|Failed to allocate (?:address|pool): No available address|(?:not enough|no) IPs available[^,]{0,80}, waiting on Azure CNS|[Ff]ailed to request \d+ IPv[46] addresses\. IPAM allocated only|Assigned 0 out of \d+ requested IPv[46] addresses|Could not allocate IP in range|pools are likely exhausted'
+    - id: range-full
+      from: [kubelet]
       live: true
-      after: '(?&sandboxFailed)(?&networkFailed)(?:failed to allocate for range \d+: |unable to allocate IP via local cilium agent: \[POST /ipam\]\[502\] |Failed to allocate pool: Failed to delegate: )?'
+      after: '(?&sandboxFailed)(?&networkFailed)(?&pluginFailed)(?:failed to allocate for range \d+: |unable to allocate IP via local cilium agent: \[POST /ipam\]\[502\] |Failed to allocate pool: Failed to delegate: )?'
       count: 3
-      examples:
-        - '"RunPodSandbox from runtime service failed" err="rpc error: code = Unknown desc = failed to setup network for sandbox \"5f1c\": plugin type=\"bridge\" failed (add): failed to allocate for range 0: no IP addresses available in range set: 198.19.0.1-198.19.0.254"'
-        - 'unable to allocate IP via local cilium agent: [POST /ipam][502] postIpamFailure  range is full'
-        - 'Failed to allocate pool: Failed to delegate: Failed to allocate address: No available addresses'
-        - 'plugin type="calico" failed (add): failed to request 1 IPv4 addresses. IPAM allocated only 0'
+      patterns:
+        - id: host-local
+          match: 'no IP addresses available in (?:range set: (?P<range>[0-9a-f.:-]*[0-9a-f])|network|range)'
+          examples:
+            - '"RunPodSandbox from runtime service failed" err="rpc error: code = Unknown desc = failed to setup network for sandbox \"5f1c\": plugin type=\"bridge\" failed (add): failed to allocate for range 0: no IP addresses available in range set: 198.19.0.1-198.19.0.254"'
+        - id: cilium
+          match: 'postIpamFailure\s"?(?:range is full|[Nn]o more IPs available|no IPs currently available|all (?:pod )?CIDR ranges are exhausted)'
+          examples:
+            - 'unable to allocate IP via local cilium agent: [POST /ipam][502] postIpamFailure  range is full'
+        - id: azure
+          match: 'Failed to allocate (?:address|pool): No available address'
+          examples:
+            - 'Failed to allocate pool: Failed to delegate: Failed to allocate address: No available addresses'
+        - id: azure-cns
+          match: '(?:not enough|no) IPs available[^,]{0,80}, waiting on Azure CNS'
+          examples:
+            - 'AllocateIPConfig failed: not enough IPs available, waiting on Azure CNS to allocate more'
+        - id: calico
+          match: '[Ff]ailed to request \d+ IPv[46] addresses\. IPAM allocated only'
+          examples:
+            - 'plugin type="calico" failed (add): failed to request 1 IPv4 addresses. IPAM allocated only 0'
+        - id: calico-assigned
+          match: 'Assigned 0 out of \d+ requested IPv[46] addresses'
+          examples:
+            - 'plugin type="calico" failed (add): failed to request IPv4 addresses: Assigned 0 out of 1 requested IPv4 addresses; No more free affine blocks'
+        - id: whereabouts
+          match: 'Could not allocate IP in range'
+          examples:
+            - 'error at storage engine: Could not allocate IP in range: ip: 198.19.0.1 / - 198.19.0.14 / range: 198.19.0.0/28'
+        - id: pools
+          match: 'pools are likely exhausted'
+          examples:
+            - 'IPAM failed: the pools are likely exhausted'
       counterexamples:
         - 'failed to allocate a serviceIP: range is full'
         - 'failed to allocate for range 0: requested IP address 198.19.0.4 is not available in range set 198.19.0.1-198.19.0.254'
     # The AWS plugin also says this for the seconds that it takes to attach an interface.
-    - from: [kubelet]
+    - id: aws
+      from: [kubelet]
       match: 'add cmd: failed to assign an IP address to container'
       live: true
-      after: '(?&sandboxFailed)(?&networkFailed)'
+      after: '(?&sandboxFailed)(?&networkFailed)(?&pluginFailed)'
       count: 3
       for: 2m
       summary: The AWS VPC CNI has no address to give, so new pods stay in ContainerCreating.
@@ -151,18 +242,25 @@
     Remove any leftover configuration from /etc/cni/net.d. Then drain the node, since pods on the bridge lose their network, and delete the bridge. The next pod recreates it:
       ip link delete {{bridge|cni0}}
   confirm: ip -br addr show {{bridge|cni0}}
+  breaks: *noNetwork
+  wordings:
+    - id: old-route
+      given: [bridge, route, file, podRange]
+      summary: The bridge {{bridge}} is still on {{route}}, but {{file}} gives pods {{podRange}}, so new pods get no network.
   rules:
-    - from: [kubelet]
+    - id: other-address
+      from: [kubelet]
       match: '(?:"?(?P<bridge>[\w.-]+)"? )?already has an IP address different from(?: (?P<address>[0-9a-f.:]+/\d+))?'
       live: true
-      after: '(?&sandboxFailed)(?&networkFailed)failed to set bridge addr: '
+      after: '(?&sandboxFailed)(?&networkFailed)(?&pluginFailed)failed to set bridge addr: '
       count: 3
       examples:
         - '"RunPodSandbox from runtime service failed" err="rpc error: code = Unknown desc = failed to setup network for sandbox \"5f1c\": plugin type=\"flannel\" failed (add): failed to delegate add: failed to set bridge addr: \"cni0\" already has an IP address different from 198.19.1.1/24"'
       counterexamples:
         - 'failed to set bridge addr: could not add IP address to "cni0": permission denied'
     # The same line, cut short.
-    - from: [kubelet, runtime]
+    - id: cut-short
+      from: [kubelet, runtime]
       match: 'failed to set bridge addr: "?(?P<bridge>[\w.-]+)"? already has'
       unless: 'different from'
       examples:
@@ -186,8 +284,19 @@
       ip route
     If the route is left over from an earlier network add-on, delete it or reboot. Otherwise move the pods to a range that nothing else uses, in both the cluster's pod CIDR and the add-on's pool.
   confirm: ip route
+  depth: 1
+  causes:
+    - {codes: [CNINotReady]}
+  wordings:
+    - id: route
+      given: [podRange, route, device]
+      summary: The pod range {{podRange}} covers {{route}}, which this node is on through {{device}}, so pods cannot reliably reach that network.
+    - id: nameserver
+      given: [podRange, server]
+      summary: The pod range {{podRange}} covers the nameserver {{server}}, so CoreDNS's queries to it may never leave the pod network.
   rules:
-    - from: [pod]
+    - id: weave
+      from: [pod]
       match: '(?:Network|ipalloc-range) (?P<range>[0-9a-f.:]+/\d+) overlaps with existing route(?: (?P<route>[0-9a-f.:]+/\d+))?'
       examples:
         - 'Network 10.32.0.0/12 overlaps with existing route 10.40.0.0/16 on host'
@@ -211,8 +320,18 @@
       sysctl -w net.netfilter.nf_conntrack_max=$((2 * $(sysctl -n net.netfilter.nf_conntrack_max)))
     kube-proxy sets it again when it starts, so also raise conntrack.maxPerCore or conntrack.min in its configuration.
   confirm: sysctl net.netfilter.nf_conntrack_count net.netfilter.nf_conntrack_max
+  causes:
+    - {codes: [DNSUpstreamUnreachable, APIServerUnreachable]}
+  wordings:
+    - id: near-limit
+      given: [limit uint64]
+      summary: The kernel's connection tracking table is nearly at net.netfilter.nf_conntrack_max ({{limit}}); at the limit, new connections are dropped.
+    - id: at-limit
+      given: [limit uint64]
+      summary: The kernel's connection tracking table has reached net.netfilter.nf_conntrack_max ({{limit}}), so new connections are dropped.
   rules:
-    - from: [kernel]
+    - id: table-full
+      from: [kernel]
       match: '(?:nf|ip)_conntrack: table full, dropping'
       live: true
       after: '(?:nf_conntrack: )?'
@@ -223,7 +342,8 @@
       counterexamples:
         - 'nf_conntrack: default automatic helper assignment has been turned off for security reasons'
     # Each network namespace has its own count, so one pod can reach the limit alone.
-    - from: [kernel]
+    - id: one-namespace
+      from: [kernel]
       match: 'nf_conntrack: table full in netns'
       severity: warning
       summary: One pod's network namespace has reached nf_conntrack_max, so the kernel drops its new connections.
@@ -232,7 +352,8 @@
       counterexamples:
         - 'nf_conntrack: table full, dropping packet'
     # node-problem-detector's network plugin.
-    - from: [daemon]
+    - id: detector
+      from: [daemon]
       match: 'Conntrack table (?:usage over \d+%|full)'
       examples:
         - 'Warning ConntrackFull 2m network-custom-plugin-monitor Conntrack table usage over 90%: 120000 out of 131072'
@@ -254,8 +375,16 @@
     Raise the thresholds, and keep them in a file under /etc/sysctl.d (for IPv6, under net.ipv6):
       sysctl -w net.ipv4.neigh.default.gc_thresh1=4096 net.ipv4.neigh.default.gc_thresh2=8192 net.ipv4.neigh.default.gc_thresh3=16384
   confirm: sysctl net.ipv4.neigh.default.gc_thresh3; head -2 /proc/net/stat/arp_cache
+  wordings:
+    - id: near-limit
+      given: [limit uint64]
+      summary: The kernel's neighbour (ARP) table is nearly at net.ipv4.neigh.default.gc_thresh3 ({{limit}}); at the limit, new connections are dropped.
+    - id: at-limit
+      given: [limit uint64]
+      summary: The kernel's neighbour (ARP) table has reached net.ipv4.neigh.default.gc_thresh3 ({{limit}}), so new connections are dropped.
   rules:
-    - from: [kernel]
+    - id: overflow
+      from: [kernel]
       match: '[Nn]eighbou?r table overflow'
       live: true
       after: '(?:neighbour: )?(?:(?:arp_cache|ndisc_cache|ipv[46]|IPv[46]): )?'
@@ -283,15 +412,26 @@
       sysctl -w net.ipv4.ip_forward=1
       grep -rsE 'ip_forward|\.forwarding' /etc/sysctl.conf /etc/sysctl.d /usr/lib/sysctl.d
   confirm: sysctl net.ipv4.ip_forward
+  causes:
+    - {codes: [DNSUpstreamUnreachable]}
+  wordings:
+    - id: 'off'
   rules:
-    - from: [runtime, daemon]
-      match: 'IPv4 forwarding is disabled|/proc/sys/net/ipv4/ip_forward contents are not set to 1'
-      examples:
-        - 'WARNING: IPv4 forwarding is disabled. Networking will not work.'
-        - '[ERROR FileContent--proc-sys-net-ipv4-ip_forward]: /proc/sys/net/ipv4/ip_forward contents are not set to 1'
+    - id: warning
+      from: [runtime, daemon]
+      patterns:
+        - id: docker
+          match: 'IPv4 forwarding is disabled'
+          examples:
+            - 'WARNING: IPv4 forwarding is disabled. Networking will not work.'
+        - id: kubeadm
+          match: '/proc/sys/net/ipv4/ip_forward contents are not set to 1'
+          examples:
+            - '[ERROR FileContent--proc-sys-net-ipv4-ip_forward]: /proc/sys/net/ipv4/ip_forward contents are not set to 1'
       counterexamples:
         - 'IPv6 forwarding is disabled'
-    - from: [daemon]
+    - id: sysctl
+      from: [daemon]
       match: '^net\.ipv4\.ip_forward = 0$'
       confidence: suspected
       examples:

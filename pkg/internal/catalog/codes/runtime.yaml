@@ -14,45 +14,102 @@
   summary: The container runtime does not answer on {{socket|its socket}}, so no container can start or stop.
   fix: |
     Read why the runtime stopped, correct that, and start it. If it is running, check that the kubelet's containerRuntimeEndpoint names its socket:
-      journalctl -u {{runtimeUnit}} -n 50 --no-pager
-      systemctl restart {{runtimeUnit}}
+      {{log runtime 50}}
+      {{restart runtime}}
   confirm: crictl info
+  depth: 2
+  causes:
+    - {codes: [RuntimeTimeouts, PLEGUnhealthy, PodStuckTerminating, KubeletDown, ServiceFlapping, OrphanedSecretMount]}
+  vague: true
+  mistakenFor: [RuntimeTimeouts, PLEGUnhealthy]
+  breaks: &everyCall
+    - {stages: [sandbox, container, stopping]}
+  notReady: true
+  wordings:
+    - id: not-running
+      summary: '{{runtime}} is not running, so no container can start or stop.'
+    - id: no-service
+      given: [socket]
+      summary: '{{runtime}} runs but serves no CRI at {{socket}}, so no container can start or stop.'
+      fix: |
+        Check that {{runtimeConfig}} does not disable the CRI plugin and that the kubelet's endpoint is its socket, and look for a plugin that failed to load:
+          {{log runtime 50}}
+          {{restart runtime}}
   rules:
-    - from: [kubelet, daemon]
-      match: 'unknown service runtime\.v1(?:alpha[12])?\.(?:Runtime|Image)Service|CRI v1 (?:runtime|image) API is not implemented'
+    - id: no-cri
+      from: [kubelet, daemon]
       summary: The container runtime answers on its socket but does not serve the CRI version that is asked for, because its CRI plugin is off or failed to load, or its version does not fit.
       fix: |
         Remove "cri" from disabled_plugins in {{runtimeConfig}}, and look for a plugin that failed to load. Kubernetes 1.26 and later need CRI v1: containerd 1.6, CRI-O 1.20 or cri-dockerd 0.3.
           ctr plugins ls -d id==cri
-          systemctl restart {{runtimeUnit}}
-      examples:
-        - '"command failed" err="failed to run Kubelet: validate service connection: CRI v1 runtime API is not implemented for endpoint \"unix:///run/containerd/containerd.sock\""'
-        - 'getting status of runtime: rpc error: code = Unimplemented desc = unknown service runtime.v1alpha2.RuntimeService'
+          {{restart runtime}}
+      patterns:
+        - id: unknown-service
+          match: 'unknown service runtime\.v1(?:alpha[12])?\.(?:Runtime|Image)Service'
+          examples:
+            - 'getting status of runtime: rpc error: code = Unimplemented desc = unknown service runtime.v1alpha2.RuntimeService'
+        - id: not-implemented
+          match: 'CRI v1 (?:runtime|image) API is not implemented'
+          examples:
+            - '"command failed" err="failed to run Kubelet: validate service connection: CRI v1 runtime API is not implemented for endpoint \"unix:///run/containerd/containerd.sock\""'
       counterexamples:
         - '"RuntimeConfig from runtime service failed" err="rpc error: code = Unimplemented desc = unknown method RuntimeConfig for service runtime.v1.RuntimeService"'
-    - from: [runtime]
-      match: 'failed to load plugin"? (?:.* id="?)?io\.containerd\.(?:grpc\.v1\.cri|cri\.v1\.(?:runtime|images))\b|Failed to run CRI service|containerd: failed to load TOML|unable to configure the Docker daemon with file|failed to start daemon: '
+    - id: start-failed
+      from: [runtime]
       unless: 'too many open files|no space left|failed to recover state|read-only file system|pid file found'
       summary: The container runtime, or its CRI plugin, fails at start, so no container can start or stop.
-      examples:
-        - 'level=warning msg="failed to load plugin io.containerd.grpc.v1.cri" error="invalid plugin config: no corresponding runtime configured in `containerd.runtimes` for `containerd` `default_runtime_name = \"crun\""'
-        - 'level=warning msg="failed to load plugin" error="unable to load CRI runtime service plugin dependency: invalid plugin config" id=io.containerd.grpc.v1.cri type=io.containerd.grpc.v1'
-        - 'containerd: failed to load TOML: /etc/containerd/config.toml: (31, 2): duplicated tables'
+      patterns:
+        - id: plugin
+          match: 'failed to load plugin"? (?:.* id="?)?io\.containerd\.(?:grpc\.v1\.cri|cri\.v1\.(?:runtime|images))\b'
+          examples:
+            - 'level=warning msg="failed to load plugin io.containerd.grpc.v1.cri" error="invalid plugin config: no corresponding runtime configured in `containerd.runtimes` for `containerd` `default_runtime_name = \"crun\""'
+            - 'level=warning msg="failed to load plugin" error="unable to load CRI runtime service plugin dependency: invalid plugin config" id=io.containerd.grpc.v1.cri type=io.containerd.grpc.v1'
+        - id: cri-service
+          match: 'Failed to run CRI service'
+          examples:
+            - 'level=fatal msg="Failed to run CRI service" error="stream server error: listen tcp 198.18.0.7:10010: bind: cannot assign requested address"'
+        - id: toml
+          match: 'containerd: failed to load TOML'
+          examples:
+            - 'containerd: failed to load TOML: /etc/containerd/config.toml: (31, 2): duplicated tables'
+        - id: docker-config
+          match: 'unable to configure the Docker daemon with file'
+          examples:
+            - 'unable to configure the Docker daemon with file /etc/docker/daemon.json: invalid character ''}'' looking for beginning of object key string'
+        - id: docker-daemon
+          match: 'failed to start daemon: '
+          examples:
+            - 'failed to start daemon: error initializing graphdriver: driver not supported'
       counterexamples:
         - 'level=warning msg="failed to load plugin io.containerd.snapshotter.v1.devmapper" error="devmapper not configured"'
         - 'level=warning msg="failed to load plugin io.containerd.grpc.v1.cri" error="failed to create fsnotify watcher: too many open files"'
     # cAdvisor, crictl and agents in pods try the sockets of runtimes that the node never had, so the caller must be known.
-    - from: [kubelet]
-      match: '(?:(?:runtime|image) service failed|failed to run Kubelet|sanity check failed|GenericPLEG: |ContainerGCFailed|ImageGCFailed|create pod sandbox|FailedKillPod|"CreatePodSandbox" for|\[ERROR CRI\]|FATA\[\d+\] (?:validate service|connect: connect|listing |getting status|unable to determine)|Connect remote runtime failed).*(?:dial unix:? (?P<socket>/\S*/(?:containerd|crio|cri-dockerd|docker|dockershim)\.sock): connect: (?:connection refused|no such file)|Cannot connect to the Docker daemon)'
+    - id: refused
+      from: [kubelet]
       for: 30s
-      examples:
-        - '"Version from runtime service failed" err="rpc error: code = Unavailable desc = connection error: desc = \"transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: no such file or directory\""'
-        - 'GenericPLEG: Unable to retrieve pods: rpc error: code = Unknown desc = Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?'
+      patterns:
+        - id: kubelet-call
+          match: '(?:(?:runtime|image) service failed|failed to run Kubelet|sanity check failed|GenericPLEG: |Connect remote runtime failed).*(?&runtimeRefused)'
+          examples:
+            - '"Version from runtime service failed" err="rpc error: code = Unavailable desc = connection error: desc = \"transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: no such file or directory\""'
+        - id: kubelet-event
+          match: '(?:ContainerGCFailed|ImageGCFailed|create pod sandbox|FailedKillPod|"CreatePodSandbox" for).*(?&runtimeRefused)'
+          examples:
+            - 'Warning ContainerGCFailed 1m kubelet rpc error: code = Unavailable desc = dial unix /run/containerd/containerd.sock: connect: no such file or directory'
+        - id: crictl
+          match: '(?&crictlFailed).*(?&runtimeRefused)'
+          examples:
+            - 'FATA[0000] validate service connection: transport: Error while dialing: dial unix /var/run/crio/crio.sock: connect: no such file or directory'
+        - id: docker-call
+          match: '(?:(?:runtime|image) service failed|failed to run Kubelet|sanity check failed|GenericPLEG: |(?:Container|Image)GCFailed|create pod sandbox|FailedKillPod|"CreatePodSandbox" for|\[ERROR CRI\]).*Cannot connect to the Docker daemon'
+          examples:
+            - 'GenericPLEG: Unable to retrieve pods: rpc error: code = Unknown desc = Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?'
       counterexamples:
         - 'Registration of the crio container factory failed: Get "http://%2Fvar%2Frun%2Fcrio%2Fcrio.sock/info": dial unix /var/run/crio/crio.sock: connect: no such file or directory'
         - 'ERRO[0000] validate service connection: transport: Error while dialing: dial unix /var/run/dockershim.sock: connect: no such file or directory'
         - 'Cannot connect to the Docker daemon at tcp://localhost:2375. Is the docker daemon running?'
-    - from: [kubelet]
+    - id: dial
+      from: [kubelet]
       match: 'Error while dialing:? dial unix:? (?P<socket>/\S*/(?:containerd|crio|cri-dockerd)\.sock): connect: connection refused'
       unless: 'Waiting for (?:containerd|CRI)'
       for: 30s
@@ -61,18 +118,36 @@
       counterexamples:
         - 'Waiting for containerd startup: rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing dial unix /run/k3s/containerd/containerd.sock: connect: connection refused"'
         - 'transport: Error while dialing dial unix /var/lib/kubelet/plugins/disk.example/csi.sock: connect: connection refused'
-    - from: [systemd, daemon]
-      match: 'Failed to start (?:containerd container runtime|Docker Application Container Engine|Container Runtime Interface for OCI|Open Container Initiative Daemon|CRI Interface for Docker|(?:containerd|crio|docker|cri-docker)\.service)|Job for (?:containerd|crio|docker|cri-docker)\.service failed|\[ERROR CRI\]: container runtime is not running|Container(?:Runtime|d)Unhealthy +(?:is now: )?True|(?:containerd|docker|crio) was found unhealthy'
+    - id: unit-failed
+      from: [systemd, daemon]
       summary: The container runtime's service is not running, so no container can start or stop.
-      examples:
-        - 'Failed to start containerd.service - containerd container runtime.'
-        - 'Job for crio.service failed because the control process exited with error code.'
-        - 'Node condition ContainerRuntimeUnhealthy is now: True, reason: ContainerdUnhealthy'
+      patterns:
+        - id: start
+          match: 'Failed to start (?:containerd container runtime|Docker Application Container Engine|Container Runtime Interface for OCI|Open Container Initiative Daemon|CRI Interface for Docker|(?:containerd|crio|docker|cri-docker)\.service)'
+          examples:
+            - 'Failed to start containerd.service - containerd container runtime.'
+        - id: job
+          match: 'Job for (?:containerd|crio|docker|cri-docker)\.service failed'
+          examples:
+            - 'Job for crio.service failed because the control process exited with error code.'
+        - id: kubeadm
+          match: '\[ERROR CRI\]: container runtime is not running'
+          examples:
+            - '[ERROR CRI]: container runtime is not running: output: exit status 1'
+        - id: condition
+          match: 'Container(?:Runtime|d)Unhealthy +(?:is now: )?True'
+          examples:
+            - 'Node condition ContainerRuntimeUnhealthy is now: True, reason: ContainerdUnhealthy'
+        - id: detector
+          match: '(?:containerd|docker|crio) was found unhealthy'
+          examples:
+            - 'cri:containerd was found unhealthy; repair flag : true'
       counterexamples:
         - 'Stopped containerd container runtime.'
         - 'ContainerRuntimeUnhealthy False ContainerRuntimeIsHealthy'
     # A planned restart cuts calls off in the same way.
-    - from: [kubelet]
+    - id: reset
+      from: [kubelet]
       match: '(?:(?:runtime|image) service failed|sanity check failed|GenericPLEG: |ContainerGCFailed).*read unix \S*->(?P<socket>/\S*/(?:containerd|crio|cri-dockerd|docker)\.sock): read: connection reset'
       for: 30s
       confidence: suspected
@@ -82,7 +157,8 @@
       counterexamples:
         - 'error reading from server: read unix @->/var/lib/kubelet/plugins/disk.example/csi.sock: read: connection reset by peer'
     # The kubelet says this of a runtime that hangs, too.
-    - from: [kubelet]
+    - id: reported
+      from: [kubelet]
       match: 'container runtime is down'
       unless: 'PLEG is not healthy|network state unknown|skipping pod synchronization - \['
       for: 30s
@@ -95,7 +171,8 @@
         - 'KubeletNotReady container runtime is down,PLEG is not healthy: pleg was last seen active 2562047h47m16.854775807s ago; threshold is 3m0s'
         - '"Skipping pod synchronization" err="container runtime status check may not have completed yet"'
     # Old kubelets log this form once or twice at every start.
-    - from: [kubelet]
+    - id: reported-old
+      from: [kubelet]
       match: 'skipping pod synchronization - \[container runtime is down\]'
       repeats: 3
       for: 30s
@@ -105,7 +182,8 @@
         - 'skipping pod synchronization - [container runtime is down]'
       counterexamples:
         - 'skipping pod synchronization - [network state unknown container runtime is down]'
-    - from: [systemd]
+    - id: exited
+      from: [systemd]
       match: 'Process: \d+ ExecStart=\S*/(?:containerd|crio|dockerd|cri-dockerd) .*\(code=exited, status=[1-9]'
       confidence: suspected
       examples:
@@ -132,52 +210,134 @@
       grep . /proc/pressure/cpu /proc/pressure/memory /proc/pressure/io
       ps -eo state,pid,wchan:32,comm | grep '^D'
     If the node is overloaded, start fewer pods at once, lower maxPods, or give {{runtimeRoot}} a faster disk. If it is idle, restart the runtime. Containers outlive a restart of containerd or CRI-O, but of Docker only with live-restore:
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
   confirm: time crictl --timeout 30s ps -a
+  depth: 2
+  causes:
+    - {codes: [PLEGUnhealthy, PodStuckTerminating, KubeletDown, ServiceFlapping]}
+  breaks: *everyCall
+  notReady: true
+  wordings:
+    - id: stopped
+      given: [pid int]
+      summary: '{{runtime}} (PID {{pid}}) is stopped by a signal or a debugger, so calls to it time out and no container can start or stop.'
+      fix: |
+        Let it continue:
+          kill -CONT {{pid}}
+    - id: overloaded
+      given: [why]
+      summary: Calls to {{runtime}} time out, so containers are slow to start and stop or never do; {{why}}.
+    - id: hung
+      summary: Calls to {{runtime}} time out although the node is not under pressure, so it is probably hung.
+    - id: likely-cause
+      given: [logged, why]
+      summary: '{{logged}} Likely cause: {{why}}.'
   rules:
-    - from: [kubelet]
-      match: '(?:ListContainers|ListPodSandbox|ListImages|ImageFsInfo|Status|Version)(?: with filter(?: [^"]*| "[^"]*")?)? from (?:runtime|image) service failed(?:" err="|: )rpc error: code = \w+ desc = (?:context deadline exceeded|stream terminated by RST_STREAM|(?:failed to get docker version[a-z ]*: )?operation timeout)'
+    - id: listing
+      from: [kubelet]
       live: true
       count: 3
-      examples:
-        - '"ListPodSandbox with filter from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded" filter="nil"'
-        - 'ListContainers with filter &ContainerFilter{Id:,State:&ContainerStateValue{State:CONTAINER_RUNNING,},} from runtime service failed: rpc error: code = 4 desc = context deadline exceeded'
-        - 'Version from runtime service failed: rpc error: code = Unknown desc = failed to get docker version: operation timeout: context deadline exceeded'
+      patterns:
+        - id: list-deadline
+          match: '(?&listingFailed)(?:context deadline exceeded|stream terminated by RST_STREAM)'
+          examples:
+            - '"ListPodSandbox with filter from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded" filter="nil"'
+            - 'ListContainers with filter &ContainerFilter{Id:,State:&ContainerStateValue{State:CONTAINER_RUNNING,},} from runtime service failed: rpc error: code = 4 desc = context deadline exceeded'
+        - id: docker-list
+          match: '(?&listingFailed)(?:failed to get docker version[a-z ]*: )?operation timeout'
+          examples:
+            - 'Version from runtime service failed: rpc error: code = Unknown desc = failed to get docker version: operation timeout: context deadline exceeded'
       counterexamples:
         - '"ExecSync cmd from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded"'
         - '"PullImage from image service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded"'
-    - from: [kubelet, runtime]
-      match: 'failed to reserve (?:sandbox|container) name|reserving (?:ctr|pod) name \S+ for id \S+ name is reserved|requests that are timing out in CRI-O|(?:ctr|pod|container|sandbox) name \S+ is reserved'
+    - id: name-reserved
+      from: [kubelet, runtime]
       unless: 'failed to recover state'
       summary: The container runtime does not finish creating containers within the kubelet's deadline, and retries find the name still reserved.
-      examples:
-        - 'Error: failed to reserve container name "api_api-0_shop_5d1c_2": name "api_api-0_shop_5d1c_2" is reserved for "90ab"'
-        - 'Error: error reserving ctr name k8s_api_api-0_shop_5d1c_0 for id 90ab: name is reserved'
+      patterns:
+        - id: containerd
+          match: 'failed to reserve (?:sandbox|container) name'
+          examples:
+            - 'Error: failed to reserve container name "api_api-0_shop_5d1c_2": name "api_api-0_shop_5d1c_2" is reserved for "90ab"'
+        - id: cri-o
+          match: 'reserving (?:ctr|pod) name \S+ for id \S+ name is reserved'
+          examples:
+            - 'Error: error reserving ctr name k8s_api_api-0_shop_5d1c_0 for id 90ab: name is reserved'
+        - id: cri-o-retry
+          match: 'requests that are timing out in CRI-O'
+          examples:
+            - 'Kubelet may be retrying requests that are timing out in CRI-O due to system load'
+        - id: by-name
+          match: '(?:ctr|pod|container|sandbox) name \S+ is reserved'
+          examples:
+            - 'error creating container: the container name k8s_api_api-0_shop_5d1c_0 is reserved'
       counterexamples:
         - 'failed to recover state: failed to reserve sandbox name "api-0_shop_5d1c_2": name "api-0_shop_5d1c_2" is reserved for "90ab"'
-    - from: [kubelet, runtime]
-      match: '(?:create pod sandbox|create sandbox for pod|CreatePodSandbox for pod|ContainerGCFailed|ImageGCFailed|FailedSync|determining status|ImageInspectError|Failed to inspect image|Unable to retrieve pods|getKubelet(?:Containers|Sandboxes) failed|to list pod sandboxes|sanity check failed|Container garbage collection failed|(?:ContainerStatus|PodSandboxStatus|StartContainer|ImageStatus) (?:"\S+" )?from (?:runtime|image) service failed).*code = (?:DeadlineExceeded|4) desc = (?:context deadline exceeded|stream terminated by RST_STREAM)|operation timeout: context deadline|failed to (?:create|start) (?:containerd|shim|sandbox container) (?:task|container)(?: "\w+")?: context deadline exceeded|Failed +pod/\S+ +Error: context deadline exceeded|(?:Create|Run)ContainerError: "?context deadline exceeded|kubelet(?:, \S+)? +Error: context deadline exceeded|container did not start before the specified timeout'
+    - id: deadline
+      from: [kubelet, runtime]
       unless: 'ExecSync|probe (?:failed|errored)|Probe failed|PullImage|ErrImagePull|to pull image|StopContainer|StopPodSandbox|KillContainer|KillPod'
-      examples:
-        - 'Failed to create pod sandbox: rpc error: code = DeadlineExceeded desc = context deadline exceeded'
-        - 'Failed create pod sandbox: rpc error: code = Unknown desc = failed to start sandbox container for pod "api-0": operation timeout: context deadline exceeded'
-        - 'Warning  Failed  4m (x3 over 9m)  kubelet  Error: context deadline exceeded'
-        - 'Error: failed to create containerd task: failed to create shim task: context deadline exceeded: unknown'
+      patterns:
+        - id: sandbox
+          match: '(?:create pod sandbox|create sandbox for pod|CreatePodSandbox for pod|FailedSync|determining status).*(?&deadlineExceeded)'
+          examples:
+            - 'Failed to create pod sandbox: rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+        - id: collection
+          match: '(?:ContainerGCFailed|ImageGCFailed|Container garbage collection failed|sanity check failed).*(?&deadlineExceeded)'
+          examples:
+            - 'Warning ContainerGCFailed 1m kubelet rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+        - id: inspection
+          match: '(?:ImageInspectError|Failed to inspect image|Unable to retrieve pods|getKubelet(?:Containers|Sandboxes) failed|to list pod sandboxes).*(?&deadlineExceeded)'
+          examples:
+            - 'Failed to inspect image "registry.example/api:2": rpc error: code = DeadlineExceeded desc = context deadline exceeded'
+        - id: status-call
+          match: '(?:ContainerStatus|PodSandboxStatus|StartContainer|ImageStatus) (?:"\S+" )?from (?:runtime|image) service failed.*(?&deadlineExceeded)'
+          examples:
+            - '"ContainerStatus from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded" containerID="5f1c"'
+        - id: docker
+          match: 'operation timeout: context deadline'
+          examples:
+            - 'Failed create pod sandbox: rpc error: code = Unknown desc = failed to start sandbox container for pod "api-0": operation timeout: context deadline exceeded'
+        - id: task
+          match: 'failed to (?:create|start) (?:containerd|shim|sandbox container) (?:task|container)(?: "\w+")?: context deadline exceeded'
+          examples:
+            - 'Error: failed to create containerd task: failed to create shim task: context deadline exceeded: unknown'
+        - id: event
+          match: 'Failed +pod/\S+ +Error: context deadline exceeded'
+          examples:
+            - '4m Warning Failed pod/api-0 Error: context deadline exceeded'
+        - id: sync-error
+          match: '(?:Create|Run)ContainerError: "?context deadline exceeded'
+          examples:
+            - 'failed to "StartContainer" for "api" with CreateContainerError: "context deadline exceeded"'
+        - id: described
+          match: 'kubelet(?:, \S+)? +Error: context deadline exceeded'
+          examples:
+            - 'Warning  Failed  4m (x3 over 9m)  kubelet  Error: context deadline exceeded'
+        - id: start-timeout
+          match: 'container did not start before the specified timeout'
+          examples:
+            - 'Error response from daemon: containerd: container did not start before the specified timeout'
       counterexamples:
         - 'Readiness probe errored: rpc error: code = Unknown desc = operation timeout: context deadline exceeded'
         - 'MountVolume.MountDevice failed for volume "data" : rpc error: code = DeadlineExceeded desc = context deadline exceeded'
         - 'Failed to create pod sandbox: rpc error: code = DeadlineExceeded desc = failed to setup network for sandbox "90ab": context deadline exceeded'
         - 'Error: context deadline exceeded'
-    - from: [kubelet]
-      match: '(?:RunPodSandbox|CreateContainer in sandbox(?: "[0-9a-f]+")?) from runtime service failed(?:" err="|: )rpc error: code = \w+ desc = (?:context deadline exceeded|stream terminated by RST_STREAM|operation timeout|failed to reserve (?:sandbox|container) name|(?:error )?reserving (?:ctr|pod) name|[Kk]ubelet may be retrying requests)'
+    - id: creating
+      from: [kubelet]
       live: true
       count: 5
       for: 2m
       confidence: suspected
       summary: The container runtime does not finish creating containers within the kubelet's deadline.
-      examples:
-        - '"RunPodSandbox from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded"'
-        - 'CreateContainer in sandbox "90ab" from runtime service failed: rpc error: code = Unknown desc = failed to reserve container name "api_api-0_shop_5d1c_2"'
+      patterns:
+        - id: create-deadline
+          match: '(?&creatingFailed)(?:context deadline exceeded|stream terminated by RST_STREAM|operation timeout)'
+          examples:
+            - '"RunPodSandbox from runtime service failed" err="rpc error: code = DeadlineExceeded desc = context deadline exceeded"'
+        - id: still-reserved
+          match: '(?&creatingFailed)(?:failed to reserve (?:sandbox|container) name|(?:error )?reserving (?:ctr|pod) name|[Kk]ubelet may be retrying requests)'
+          examples:
+            - 'CreateContainer in sandbox "90ab" from runtime service failed: rpc error: code = Unknown desc = failed to reserve container name "api_api-0_shop_5d1c_2"'
       counterexamples:
         - '"RunPodSandbox from runtime service failed" err="rpc error: code = DeadlineExceeded desc = failed to get sandbox image \"registry.example/pause:3.10\""'
 
@@ -199,18 +359,26 @@
       time crictl ps -a
       for id in $(crictl ps -aq); do timeout 10 crictl inspect "$id" >/dev/null || echo "stuck: $id"; done
     Delete the pod of a stuck container, or relieve the load. If neither helps, restart the runtime:
-      systemctl restart {{runtimeUnit}}
+      {{restart runtime}}
   confirm: time crictl --timeout 30s ps -a
+  breaks: *everyCall
+  notReady: true
   rules:
-    - from: [kubelet]
-      match: 'PLEG is not healthy: pleg was last seen|pleg was last seen active'
+    - id: last-seen
+      from: [kubelet]
       unless: 'active 2562047h'
       live: true
       after: '(?:"Skipping pod synchronization" err="|[Ss]kipping pod synchronization - )\[?(?:container runtime is down,? )?'
-      examples:
-        - '"Skipping pod synchronization" err="PLEG is not healthy: pleg was last seen active 3m12.4s ago; threshold is 3m0s"'
-        - 'skipping pod synchronization - [container runtime is down PLEG is not healthy: pleg was last seen active 8m2.1s ago; threshold is 3m0s]'
-        - 'Ready False KubeletNotReady PLEG is not healthy: pleg was last seen active 3m40.9s ago; threshold is 3m0s'
+      patterns:
+        - id: not-healthy
+          match: 'PLEG is not healthy: pleg was last seen'
+          examples:
+            - '"Skipping pod synchronization" err="PLEG is not healthy: pleg was last seen active 3m12.4s ago; threshold is 3m0s"'
+            - 'Ready False KubeletNotReady PLEG is not healthy: pleg was last seen active 3m40.9s ago; threshold is 3m0s'
+        - id: cut-short
+          match: 'pleg was last seen active'
+          examples:
+            - 'skipping pod synchronization - [container runtime is down PLEG is not healthy: pleg was last seen active 8m2.1s ago; threshold is 3m0s]'
       counterexamples:
         - '"Skipping pod synchronization" err="PLEG is not healthy: pleg has yet to be successful"'
         - 'skipping pod synchronization - [PLEG is not healthy: pleg was last seen active 2562047h47m16.854775807s ago; threshold is 3m0s]'
@@ -230,29 +398,60 @@
     are no fault.
   summary: The kubelet and the container runtime use different cgroup drivers (systemd and cgroupfs), so pods cannot start or are killed again and again.
   fix: |
-    Use systemd for both. Set cgroupDriver: systemd in {{kubeletConfig}}, and in {{runtimeConfig}} set SystemdCgroup = true among runc's options (for CRI-O, cgroup_manager = "systemd"). Drain the node first, since its pods must be recreated, then:
-      systemctl restart {{runtimeUnit}} {{kubeletUnit}}
+    Use systemd for both. Set cgroupDriver: systemd in {{kubeletSettings}}, and in {{runtimeConfig}} set SystemdCgroup = true among runc's options (for CRI-O, cgroup_manager = "systemd"). Drain the node first, since its pods must be recreated, then:
+      {{restart runtime kubelet}}
   confirm: crictl info | grep -i -e systemdcgroup -e cgroupdriver
+  depth: 3
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping, NodeWideCrashLoop, APIServerUnreachable]}
+  breaks:
+    - {stages: [sandbox, container, stopping]}
+    - {stages: [running], manners: [exit]}
+  notReady: true
+  wordings:
+    - id: ignored-setting
+      given: [kubeletDriver, runtimeDriver, place]
+      summary: 'The kubelet uses the {{kubeletDriver}} cgroup driver but {{runtime}} uses {{runtimeDriver}}, because it ignores the SystemdCgroup at {{place}}: that table does not fit the file''s version.'
+      fix: |
+        Make the file's first line "version = 2" for the table io.containerd.grpc.v1.cri, or "version = 3" for io.containerd.cri.v1.runtime. Drain the node, since its pods must be recreated, then:
+          {{restart runtime kubelet}}
+    - id: differ
+      given: [kubeletDriver, runtimeDriver]
+      summary: The kubelet uses the {{kubeletDriver}} cgroup driver but {{runtime}} uses {{runtimeDriver}} ({{runtimeConfig}}), so pods may be killed again and again.
+    - id: behind-systemd
+      summary: The kubelet and the runtime write cgroups themselves (cgroupfs) on a cgroup v2 host that systemd manages, and sandboxes keep being killed.
   rules:
-    - from: [kubelet]
+    - id: docker
+      from: [kubelet]
       match: 'kubelet cgroup driver: "?(?P<kubeletDriver>\w+)"? is different from \w+(?: cgroup driver: "?(?P<runtimeDriver>cgroupfs|systemd))?'
       summary: The kubelet exits at start because its cgroup driver is {{kubeletDriver}} and Docker's is {{runtimeDriver|the other one}}.
       fix: |
-        Use systemd for both. Set cgroupDriver: systemd in {{kubeletConfig}} (a --cgroup-driver flag overrides it), and "exec-opts": ["native.cgroupdriver=systemd"] in /etc/docker/daemon.json. Restarting Docker stops its containers:
+        Use systemd for both. Set cgroupDriver: systemd in {{kubeletSettings}} (a --cgroup-driver flag overrides it), and "exec-opts": ["native.cgroupdriver=systemd"] in /etc/docker/daemon.json. Restarting Docker stops its containers:
           systemctl restart docker {{kubeletUnit}}
       examples:
         - '"Failed to run kubelet" err="failed to run Kubelet: misconfiguration: kubelet cgroup driver: \"systemd\" is different from docker cgroup driver: \"cgroupfs\""'
       counterexamples:
         - '[WARNING IsDockerSystemdCheck]: detected "cgroupfs" as the Docker cgroup driver. The recommended driver is "systemd".'
-    - from: [kubelet, runtime]
-      match: 'expected cgroupsPath to be of format|did not receive slice as parent|cgroup-parent for systemd cgroup should be a valid slice'
+    - id: wants-slice
+      from: [kubelet, runtime]
       summary: The kubelet uses the cgroupfs cgroup driver and the container runtime uses systemd, so no sandbox can be created.
-      examples:
-        - 'runc create failed: expected cgroupsPath to be of format "slice:prefix:name" for systemd cgroups, got "/kubepods/besteffort/pod5d1c/90ab" instead'
-        - 'cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods/pod5d1c'
+      patterns:
+        - id: runc
+          match: 'expected cgroupsPath to be of format'
+          examples:
+            - 'runc create failed: expected cgroupsPath to be of format "slice:prefix:name" for systemd cgroups, got "/kubepods/besteffort/pod5d1c/90ab" instead'
+        - id: cri-o
+          match: 'did not receive slice as parent'
+          examples:
+            - 'cri-o configured with systemd cgroup manager, but did not receive slice as parent: /kubepods/pod5d1c'
+        - id: docker-parent
+          match: 'cgroup-parent for systemd cgroup should be a valid slice'
+          examples:
+            - 'Error response from daemon: cgroup-parent for systemd cgroup should be a valid slice named as "xxx.slice"'
       counterexamples:
         - '"Using cgroup driver setting received from the CRI runtime" cgroupDriver="systemd"'
-    - from: [kubelet, runtime]
+    - id: got-slice
+      from: [kubelet, runtime]
       match: 'cgroupfs (?:cgroup )?manager,? (?:but )?received systemd slice as parent'
       summary: The kubelet uses the systemd cgroup driver and CRI-O uses cgroupfs, so no sandbox can be created.
       examples:
@@ -278,11 +477,18 @@
       systemctl disable {{kubeletUnit}} {{runtimeUnit}} && systemctl reboot
     Then set the store aside (CRI-O's is /var/lib/containers/storage, Docker's /var/lib/docker):
       mv {{runtimeRoot}} {{runtimeRoot}}.damaged
-      systemctl enable --now {{runtimeUnit}} {{kubeletUnit}}
+      {{start runtime kubelet}}
   confirm: ctr -n k8s.io images check
+  depth: 5
+  causes:
+    - {codes: [KubeletDown, ServiceFlapping, RuntimeDown]}
+  breaks:
+    - {stages: [sandbox, image, container, stopping]}
+  notReady: true
   rules:
     # etcd panics in the same words, so the line must be the runtime's.
-    - from: [runtime]
+    - id: database-panic
+      from: [runtime]
       match: 'panic: (?:assertion failed: Page expected to be|invalid (?:freelist page|page type)|freepages: failed to get all reachable pages|page \d+ already freed)'
       attributed: true
       live: true
@@ -293,7 +499,8 @@
       counterexamples:
         - 'panic: send on closed channel'
     # The frames of such a panic. A dump of a runtime that only waits for the database stays in db.go and tx.go.
-    - from: [runtime]
+    - id: database-frames
+      from: [runtime]
       match: 'containerd/vendor/(?:go\.etcd\.io/bbolt|github\.com/boltdb/bolt)(?:/(?:page|freelist|cursor|node|tx_check|internal/\w+/\w+)\.go|\.\(\*(?:freelist|Cursor|DB\)\.freepages))'
       summary: *databaseDamaged
       examples:
@@ -301,29 +508,85 @@
       counterexamples:
         - '/src/github.com/containerd/containerd/vendor/go.etcd.io/bbolt/db.go:640 +0x65'
         - '/go/pkg/mod/go.etcd.io/bbolt@v1.3.8/freelist.go:267 +0x2c5'
-    - from: [runtime]
-      match: 'failed to recover state: failed to (?:reserve (?:sandbox|container) name|get metadata for stored sandbox)|io\.containerd\.metadata\.v1\.bolt.*(?:invalid database|checksum error|file size too small)|(?:invalid database|checksum error|file size too small)" id=io\.containerd\.metadata'
+    - id: metadata
+      from: [runtime]
       live: true
       after: '"Failed to run CRI service" error="|"failed to load plugin |"failed to load plugin" error="'
       summary: *databaseDamaged
-      examples:
-        - 'level=fatal msg="Failed to run CRI service" error="failed to recover state: failed to get metadata for stored sandbox \"90ab\": not found"'
-        - 'level=warning msg="failed to load plugin io.containerd.metadata.v1.bolt" error="invalid database"'
+      patterns:
+        - id: recovery
+          match: 'failed to recover state: failed to (?:reserve (?:sandbox|container) name|get metadata for stored sandbox)'
+          examples:
+            - 'level=fatal msg="Failed to run CRI service" error="failed to recover state: failed to get metadata for stored sandbox \"90ab\": not found"'
+        - id: bolt
+          match: 'io\.containerd\.metadata\.v1\.bolt.*(?:invalid database|checksum error|file size too small)'
+          examples:
+            - 'level=warning msg="failed to load plugin io.containerd.metadata.v1.bolt" error="invalid database"'
+        - id: bolt-structured
+          match: '(?:invalid database|checksum error|file size too small)" id=io\.containerd\.metadata'
+          examples:
+            - 'level=warning msg="failed to load plugin" error="invalid database" id=io.containerd.metadata.v1.bolt type=io.containerd.metadata.v1'
       counterexamples:
         - 'level=info msg="loading plugin \"io.containerd.metadata.v1.bolt\"..." type=io.containerd.metadata.v1'
-    - from: [kubelet, runtime]
-      match: 'missing parent "\S+" bucket: not found|parent snapshot \S+ does not exist|failed to stat parent: stat \S+ no such file|failed to create temp dir: \w+ \S+/snapshots\S* no such file|failed to rename: rename \S+/snapshots/\S+ \S+ file exists|(?:from content store|error unpacking image|failed to get image info from containerd|failed to read image config\S*): content digest \S+ not found|blob \S+ expected at \S+ (?:blob )?not found|layer not known|layer does not exist|readlink "?/\S+/overlay2?(?:/l\S*)?"?: (?:invalid argument|no such file)|creating (?:read-write layer with ID \S+|overlay mount to \S+) (?:[Ss]tat \S+ )?no such file|(?:open|lstat|symlink \S+) /\S+/overlay2?/(?:l/\w+|[\w-]+/(?:lower|link|committed)): no such file|failed to register layer: rename \S+ \S+ (?:directory not empty|file exists)'
+    - id: missing-layer
+      from: [kubelet, runtime]
       unless: '[Rr]emov(?:e|ing)|[Dd]elet(?:e|ing) |[Uu]nmount|disk usage|[ r][Ss]tats'
       live: true
       after: '(?&sandboxFailed)(?:failed to (?:create|start|prepare|extract|mount) [a-z ]+(?:"[0-9a-f]{64}"|sha256:[0-9a-f]+)?: |(?:error )?creating pod sandbox with name "[\w.-]+": |create snapshot: |error unpacking image: )*(?:error |failed to get reader )?'
       count: 3
-      examples:
-        - '"RunPodSandbox from runtime service failed" err="rpc error: code = NotFound desc = failed to create containerd container: failed to create snapshot: missing parent \"k8s.io/4/sha256:90ab\" bucket: not found"'
-        - 'RunPodSandbox from runtime service failed: rpc error: code = Unknown desc = error creating pod sandbox with name "k8s_api-0_shop_5d1c_0": layer not known'
-        - 'Failed to pull image "registry.example/api:2": failed to prepare extraction snapshot "extract-1": failed to stat parent: stat /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/31/fs: no such file or directory'
-        - 'Error: failed to create containerd container: error unpacking image: failed to extract layer sha256:90ab: failed to get reader from content store: content digest sha256:12cd: not found'
-        - 'Handler for GET /v1.40/images/90ab/json returned error: readlink /var/lib/docker/overlay2/l: invalid argument'
-        - 'Error trying v2 registry: failed to register layer: rename /var/lib/docker/image/overlay2/layerdb/tmp/write-set-1 /var/lib/docker/image/overlay2/layerdb/sha256/90ab: directory not empty'
+      patterns:
+        - id: parent-bucket
+          match: 'missing parent "\S+" bucket: not found'
+          examples:
+            - '"RunPodSandbox from runtime service failed" err="rpc error: code = NotFound desc = failed to create containerd container: failed to create snapshot: missing parent \"k8s.io/4/sha256:90ab\" bucket: not found"'
+        - id: parent-snapshot
+          match: 'parent snapshot \S+ does not exist'
+          examples:
+            - 'failed to create containerd container: parent snapshot sha256:90ab does not exist: not found'
+        - id: parent-folder
+          match: 'failed to stat parent: stat \S+ no such file'
+          examples:
+            - 'Failed to pull image "registry.example/api:2": failed to prepare extraction snapshot "extract-1": failed to stat parent: stat /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/31/fs: no such file or directory'
+        - id: snapshot-folder
+          match: 'failed to create temp dir: \w+ \S+/snapshots\S* no such file'
+          examples:
+            - 'failed to create snapshot: failed to create temp dir: stat /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots: no such file or directory'
+        - id: snapshot-exists
+          match: 'failed to rename: rename \S+/snapshots/\S+ \S+ file exists'
+          examples:
+            - 'failed to create snapshot: failed to rename: rename /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/new-1 /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/31: file exists'
+        - id: content
+          match: '(?:from content store|error unpacking image|failed to get image info from containerd|failed to read image config\S*): content digest \S+ not found'
+          examples:
+            - 'Error: failed to create containerd container: error unpacking image: failed to extract layer sha256:90ab: failed to get reader from content store: content digest sha256:12cd: not found'
+        - id: blob
+          match: 'blob \S+ expected at \S+ (?:blob )?not found'
+          examples:
+            - 'failed to get reader: blob sha256:12cd expected at /var/lib/containerd/io.containerd.content.v1.content/blobs/sha256/12cd: blob not found: not found'
+        - id: unknown-layer
+          match: 'layer not known'
+          examples:
+            - 'RunPodSandbox from runtime service failed: rpc error: code = Unknown desc = error creating pod sandbox with name "k8s_api-0_shop_5d1c_0": layer not known'
+        - id: absent-layer
+          match: 'layer does not exist'
+          examples:
+            - 'Error response from daemon: layer does not exist'
+        - id: overlay-link
+          match: 'readlink "?/\S+/overlay2?(?:/l\S*)?"?: (?:invalid argument|no such file)'
+          examples:
+            - 'Handler for GET /v1.40/images/90ab/json returned error: readlink /var/lib/docker/overlay2/l: invalid argument'
+        - id: overlay-mount
+          match: 'creating (?:read-write layer with ID \S+|overlay mount to \S+) (?:[Ss]tat \S+ )?no such file'
+          examples:
+            - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: no such file or directory'
+        - id: overlay-file
+          match: '(?:open|lstat|symlink \S+) /\S+/overlay2?/(?:l/\w+|[\w-]+/(?:lower|link|committed)): no such file'
+          examples:
+            - 'Error response from daemon: open /var/lib/docker/overlay2/5f1c/lower: no such file or directory'
+        - id: layer-exists
+          match: 'failed to register layer: rename \S+ \S+ (?:directory not empty|file exists)'
+          examples:
+            - 'Error trying v2 registry: failed to register layer: rename /var/lib/docker/image/overlay2/layerdb/tmp/write-set-1 /var/lib/docker/image/overlay2/layerdb/sha256/90ab: directory not empty'
       counterexamples:
         - 'Unable to get disk usage for container 90ab: layer not known'
         - 'ctr: content digest sha256:90ab: not found'
@@ -346,5 +609,31 @@
     Check whether the same workloads are healthy on other nodes. If they fail there too, look for a dependency that they share. If not, see whether sandboxes are being recreated, and compare the cgroup drivers of the kubelet and the runtime:
       crictl pods
       grep -iH -e cgroupDriver -e SystemdCgroup {{kubeletConfig}} {{runtimeConfig}}
-      journalctl -u {{kubeletUnit}} -u {{runtimeUnit}} --since -15min --no-pager
+      {{log kubelet runtime 15min}}
   confirm: kubectl get pods -A -o wide | grep -v -e Running -e Completed
+  causes:
+    - {codes: [WorkloadCrashLoop], reach: same-pods}
+  breaks:
+    - {stages: [running], manners: [exit]}
+  notReady: true
+  wordings:
+    - id: killed
+      given: [workloads]
+      summary: Unrelated workloads ({{workloads}}) crash-loop together on this node, each killed by SIGKILL (exit code 137) that came from neither the kubelet nor the OOM killer.
+      fix: |
+        Something on the node kills containers: a security agent, systemd-oomd or earlyoom, a cron job or a script. Find the sender, and stop it:
+          auditctl -a always,exit -F arch=b64 -S kill -F a1=9 -k sigkill
+          ausearch -k sigkill -i | tail -n 20
+    - id: sandboxes-die
+      given: [workloads]
+      summary: Unrelated workloads ({{workloads}}) crash-loop together on this node, because their sandboxes keep dying and being recreated.
+    - id: probes-fail
+      given: [workloads]
+      summary: Unrelated workloads ({{workloads}}) crash-loop together on this node, each killed for failing its probe.
+      fix: |
+        If they are well on other nodes, the kubelet cannot reach its pods in time: check this node's pod network and load.
+          grep . /proc/pressure/cpu /proc/pressure/io
+          ip route
+    - id: exit
+      given: [workloads, exitCode]
+      summary: Unrelated workloads ({{workloads}}) crash-loop together on this node[[, most with exit code {{exitCode}}; a dependency that they share would look the same]].

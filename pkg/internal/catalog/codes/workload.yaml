@@ -16,20 +16,59 @@
       kubectl -n {{namespace}} logs {{pod}} -c {{container}} --previous
       kubectl -n {{namespace}} describe pod {{pod}}
   confirm: kubectl -n {{namespace}} logs {{pod}} --all-containers --previous
+  breaks:
+    - {stages: [container, running], manners: [error, exit, oom-kill]}
+  wordings:
+    - id: exits
+      given: [container, readLog steps]
+      summary: '{{container}} keeps exiting, and nothing that was read points to the node.'
+      fix: &readLog |
+        Read its last output:
+        {{readLog}}
+    - id: exit-code
+      given: [container, exit, readLog steps]
+      summary: '{{container}} keeps exiting with {{exit}}.'
+      fix: *readLog
+    - id: sandbox-dies
+      given: [container, readLog steps]
+      summary: '{{container}} keeps being restarted because its pod''s sandbox dies.'
+      fix: *readLog
+    - id: probe-fails
+      given: [container, probe, describe steps]
+      summary: '{{container}} keeps failing its {{probe}} probe, so the kubelet kills it; it does not crash by itself.'
+      fix: |
+        Its Unhealthy Events say how the probe fails. Check the probe's port and path; if the app is only slow, add a startupProbe or raise timeoutSeconds:
+        {{describe}}
+    - id: cannot-start
+      given: [container, describe steps]
+      summary: '{{container}} cannot be started by the runtime.'
+      fix: |
+        The runtime's message is in its status:
+        {{describe}}
+    - id: from-status
+      given: [readLog steps]
+      fix: *readLog
   rules:
-    - from: [kubelet]
-      match: 'Container (?:"?(?P<container>[a-z0-9-]+)"? )?failed (?P<probe>liveness|startup) probe|container "(?P<container>[a-z0-9-]+)" is unhealthy, it will be killed'
+    - id: probe
+      from: [kubelet]
       summary: A container fails its {{probe|liveness}} probe, so the kubelet kills and restarts it.
       fix: |
         The pod's Unhealthy events say how the probe fails. Check its port and path. If the app is only slow, add a startupProbe, or raise timeoutSeconds and failureThreshold.
           kubectl -n {{namespace}} describe pod {{pod}}
-      examples:
-        - 'Normal Killing 2m (x6 over 14m) kubelet Container api failed liveness probe, will be restarted'
-        - 'Killing container with id docker://api:Container failed liveness probe.. Container will be killed and recreated.'
-        - 'pod "api-0_shop(5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e)" container "api" is unhealthy, it will be killed and re-created.'
+      patterns:
+        - id: failed-probe
+          match: 'Container (?:"?(?P<container>[a-z0-9-]+)"? )?failed (?P<probe>liveness|startup) probe'
+          examples:
+            - 'Normal Killing 2m (x6 over 14m) kubelet Container api failed liveness probe, will be restarted'
+            - 'Killing container with id docker://api:Container failed liveness probe.. Container will be killed and recreated.'
+        - id: unhealthy
+          match: 'container "(?P<container>[a-z0-9-]+)" is unhealthy, it will be killed'
+          examples:
+            - 'pod "api-0_shop(5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e)" container "api" is unhealthy, it will be killed and re-created.'
       counterexamples:
         - 'Liveness probe failed: HTTP probe failed with statuscode: 500'
-    - from: [kubelet]
+    - id: back-off
+      from: [kubelet]
       match: '[Bb]ack-off (?:\S+ )?restarting failed(?: (?:docker )?container[= ](?P<container>[a-z0-9-]+) (?:pod=|in pod )(?P<pod>[a-z0-9.-]+)_(?P<namespace>[a-z0-9-]+)\()?'
       examples:
         - '"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"api\" with CrashLoopBackOff: \"back-off 40s restarting failed container=api pod=api-0_shop(5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e)\""'
@@ -39,7 +78,8 @@
       counterexamples:
         - 'checking backoff for container "api" in pod "api-0_shop(5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e)"'
     # The same line, cut short.
-    - from: [kubelet]
+    - id: cut-short
+      from: [kubelet]
       match: '"StartContainer" for "(?P<container>[a-z0-9-]+)" with CrashLoopBackOff'
       unless: 'restarting failed'
       examples:
@@ -62,33 +102,64 @@
   fix: |
     Raise the container's resources.limits.memory, or make the app use less: fit its heap, caches and workers to the limit, and look for a leak if use only grows.
       kubectl -n {{namespace}} top pod {{pod}} --containers
-  confirm: journalctl -k | grep 'Memory cgroup out of memory'
+  confirm: |-
+    {{pipeLog kernel}} | grep 'Memory cgroup out of memory'
+  causes: &unnamedPod
+    - {codes: [WorkloadCrashLoop], reach: only-app}
+  breaks:
+    - {stages: [running], manners: [exit, oom-kill]}
+  wordings:
+    - id: own-limit
+      given: [who, limit, namespace, pod]
+      summary: '{{who}} was killed at its own memory limit[[ of {{limit}}]]; the node did not run out.'
+    - id: from-status
+      given: [limit]
+      fix: Raise its memory limit of {{limit}}, or make the app use less.
   rules:
-    - from: [kernel]
+    - id: constraint
+      from: [kernel]
       match: 'oom-kill:constraint=\S+,oom_memcg=\S*?[/-]pod(?P<uid>[0-9a-f][0-9a-f_-]{31,35})(?:\S*,task=(?P<process>[^,]+),pid=)?'
       examples:
         - 'oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),cpuset=90ab,mems_allowed=0,oom_memcg=/kubepods/burstable/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e,task_memcg=/kubepods/burstable/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e/90ab,task=java,pid=4120,uid=0'
       counterexamples:
         - 'oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),cpuset=/,mems_allowed=0,oom_memcg=/system.slice/backup.service,task_memcg=/system.slice/backup.service,task=tar,pid=977,uid=0'
-    - from: [kernel]
-      match: 'Memory cgroup out of memory(?:: Kill(?:ed)? process \d+ \((?P<process>[^)]+)\))?|killed as a result of limit of \S*?(?:[/-]pod(?P<uid>[0-9a-f][0-9a-f_-]{31,35})|/docker[/-])'
-      examples:
-        - 'Memory cgroup out of memory: Kill process 4120 (java) score 1980 or sacrifice child'
-        - 'Task in /kubepods/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e/90ab killed as a result of limit of /kubepods/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e'
+    - id: cgroup
+      from: [kernel]
+      patterns:
+        - id: killed
+          match: 'Memory cgroup out of memory(?:: Kill(?:ed)? process \d+ \((?P<process>[^)]+)\))?'
+          examples:
+            - 'Memory cgroup out of memory: Kill process 4120 (java) score 1980 or sacrifice child'
+        - id: old-kernel
+          match: 'killed as a result of limit of \S*?(?:[/-]pod(?P<uid>[0-9a-f][0-9a-f_-]{31,35})|/docker[/-])'
+          examples:
+            - 'Task in /kubepods/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e/90ab killed as a result of limit of /kubepods/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e'
       counterexamples:
         - 'Out of memory: Killed process 4120 (java) total-vm:9120044kB'
         - 'Task in /kubepods/pod5d1c0a52-77e3-4b19-9c60-1f2a3b4c5d6e/90ab killed as a result of limit of /kubepods'
-    - from: [kubelet, runtime]
-      match: 'container init was OOM-killed|memory limit too low|Minimum memory limit allowed is'
+    - id: too-low
+      from: [kubelet, runtime]
       summary: A container's memory limit is too low for it even to start.
       fix: |
         Raise resources.limits.memory, and check its unit: 128m is a fraction of a byte, 128Mi is what is usually meant.
-      examples:
-        - 'runc create failed: unable to start container process: container init was OOM-killed (memory limit too low?): unknown'
+      patterns:
+        - id: init
+          match: 'container init was OOM-killed'
+          examples:
+            - 'runc create failed: unable to start container process: container init was OOM-killed (memory limit too low?): unknown'
+        - id: limit
+          match: 'memory limit too low'
+          examples:
+            - 'runc create failed: unable to start container process: container init was OOM-killed (memory limit too low?): unknown'
+        - id: docker
+          match: 'Minimum memory limit allowed is'
+          examples:
+            - 'Error response from daemon: Minimum memory limit allowed is 6MB'
       counterexamples:
         - 'runc create failed: unable to start container process: container init was killed'
     # kubectl's output, pasted without its line breaks.
-    - from: [kubelet]
+    - id: status
+      from: [kubelet]
       match: 'State:\sTerminated\s+Reason:\sOOMKilled'
       examples:
         - 'Last State: Terminated Reason: OOMKilled Exit Code: 137'
@@ -112,10 +183,30 @@
       kubectl -n {{namespace}} describe pod {{pod}}
       crictl pull {{image}}
   confirm: crictl pull {{image}}
+  breaks:
+    - {stages: [image], manners: [error, refused]}
+  wordings:
+    - id: waiting
+      given: [who, name, namespace, pod, image]
+      summary: '{{who}} cannot pull its image[[ {{name}}]].'
+    - id: from-status
+      given: [describe steps]
+      fix: |
+        Check the image's name and tag, and the pod's imagePullSecrets:
+        {{describe}}
   rules:
-    - from: [kubelet, runtime]
+    - id: sandbox-image
+      from: [kubelet, runtime]
       match: 'failed (?:to get sandbox|pulling) image "(?P<image>[^" ]+)"'
-      unless: &notThePull 'lookup \S+(?: on \S+)?: (?:read |dial |write |i/o timeout|server misbehaving|[Tt]emporary failure|Try again)|Temporary failure in name resolution|no space left|disk quota exceeded|too many open files|read-only file system|input/output error|temporarily unavailable|no match for platform|no matching manifest for|no image found in (?:manifest list|image index)|failed to stat parent|parent snapshot|missing parent|from content store|blob \S+ expected at|/snapshots\S* (?:no such file|file exists)|layer not known|layer does not exist|readlink |register layer: (?:rename|open|lstat|symlink)|dial unix|unknown service runtime|Cannot connect to the Docker daemon| is before '
+      unless: &notThePull
+        - 'lookup \S+(?: on \S+)?: (?:read |dial |write |i/o timeout|server misbehaving|[Tt]emporary failure|Try again)'
+        - 'Temporary failure in name resolution|no space left|disk quota exceeded|too many open files'
+        - 'read-only file system|input/output error|temporarily unavailable|no match for platform'
+        - 'no matching manifest for|no image found in (?:manifest list|image index)|failed to stat parent'
+        - 'parent snapshot|missing parent|from content store|blob \S+ expected at'
+        - '/snapshots\S* (?:no such file|file exists)|layer not known|layer does not exist|readlink '
+        - 'register layer: (?:rename|open|lstat|symlink)|dial unix|unknown service runtime'
+        - 'Cannot connect to the Docker daemon| is before '
       summary: The sandbox image {{image}} cannot be pulled; every pod needs it, and the runtime's configuration names it, not the pod.
       fix: |
         Set the sandbox (pause) image in {{runtimeConfig}} to one that this node can pull, or load it by hand. The runtime pulls it without the pod's imagePullSecrets.
@@ -124,20 +215,38 @@
         - 'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to get sandbox image "registry.example/pause:3.10": pull access denied'
       counterexamples:
         - 'failed to get sandbox image "registry.example/pause:3.10": write /var/lib/containerd/ingest/data: no space left on device'
-    - from: [kubelet, runtime]
-      match: '(?:[Ff]ailed to pull (?:and unpack )?image|Back-off pulling image|Failed to apply default image tag) "(?P<image>[^" ]+)|(?:PullImage|Pull image) "(?P<image>[^" ]+)" (?:from image service )?failed|(?:PullImage from image service failed|Failed to pull image)" err=.* image="(?P<image>[^" ]+)|image pull failed for (?P<image>[^, ]+)|Container image "(?P<image>[^" ]+)" is not present with pull policy of Never'
+    - id: pull
+      from: [kubelet, runtime]
       unless: *notThePull
-      examples:
-        - 'Failed to pull image "registry.example/api:2": rpc error: code = NotFound desc = failed to resolve reference "registry.example/api:2": not found'
-        - 'Failed to pull image "registry.exampel/api:2": dial tcp: lookup registry.exampel on 198.18.0.9:53: no such host'
-        - '"PullImage from image service failed" err="rpc error: code = Unknown desc = toomanyrequests: rate limit exceeded" image="registry.example/api:2"'
-        - 'Normal BackOff 1m (x20 over 6m) kubelet Back-off pulling image "registry.example/api:2"'
-        - 'Container image "api:dev" is not present with pull policy of Never'
+      patterns:
+        - id: failed
+          match: '(?:[Ff]ailed to pull (?:and unpack )?image|Back-off pulling image|Failed to apply default image tag) "(?P<image>[^" ]+)'
+          examples:
+            - 'Failed to pull image "registry.example/api:2": rpc error: code = NotFound desc = failed to resolve reference "registry.example/api:2": not found'
+            - 'Failed to pull image "registry.exampel/api:2": dial tcp: lookup registry.exampel on 198.18.0.9:53: no such host'
+            - 'Normal BackOff 1m (x20 over 6m) kubelet Back-off pulling image "registry.example/api:2"'
+        - id: call
+          match: '(?:PullImage|Pull image) "(?P<image>[^" ]+)" (?:from image service )?failed'
+          examples:
+            - 'level=error msg="PullImage \"registry.example/api:2\" failed" error="pull access denied"'
+        - id: structured
+          match: '(?:PullImage from image service failed|Failed to pull image)" err=.* image="(?P<image>[^" ]+)'
+          examples:
+            - '"PullImage from image service failed" err="rpc error: code = Unknown desc = toomanyrequests: rate limit exceeded" image="registry.example/api:2"'
+        - id: old-wording
+          match: 'image pull failed for (?P<image>[^, ]+)'
+          examples:
+            - 'image pull failed for registry.example/api:2, this may be because there are no credentials on this request.'
+        - id: never
+          match: 'Container image "(?P<image>[^" ]+)" is not present with pull policy of Never'
+          examples:
+            - 'Container image "api:dev" is not present with pull policy of Never'
       counterexamples:
         - 'Failed to pull image "registry.example/api:2": dial tcp: lookup registry.example on 198.18.0.9:53: read udp 198.18.0.7:4100->198.18.0.9:53: i/o timeout'
         - 'Failed to pull image "registry.example/api:2": failed to register layer: write /usr/bin/api: no space left on device'
         - 'Pulling image "registry.example/api:2"'
-    - from: [kubelet]
+    - id: reason
+      from: [kubelet]
       match: '(?:Error:|" with) (?:ErrImagePull|ImagePullBackOff|ErrImageNeverPull|InvalidImageName)'
       unless: *notThePull
       examples:
@@ -145,7 +254,8 @@
       counterexamples:
         - 'failed to "StartContainer" for "api" with ErrImagePull: "open /etc/docker/certs.d: too many open files"'
     # What kubectl logs answers.
-    - from: [kubelet]
+    - id: logs
+      from: [kubelet]
       match: 'in pod "(?P<pod>[a-z0-9.-]+)" is waiting to start: (?:trying and failing to pull image|image can''t be pulled|InvalidImageName|ErrImageNeverPull)'
       examples:
         - 'Error from server (BadRequest): container "api" in pod "cart-0" is waiting to start: image can''t be pulled'
@@ -168,19 +278,38 @@
     Correct the pod's spec, or create what it refers to. The pod's events name it (kubectl describe pod).
       kubectl -n {{namespace}} describe pod {{pod}}
   confirm: kubectl -n {{namespace}} describe pod {{pod}}
+  causes: *unnamedPod
+  breaks: &neverRuns
+    - {stages: [scheduling, volumes, image, container, running], manners: [error, refused, misconfigured, exit, oom-kill]}
+  wordings:
+    - id: waiting
+      given: [who, namespace, pod]
+      summary: '{{who}} cannot be created as its spec describes it: a Secret, ConfigMap or key may be missing.'
+    - id: from-status
+      given: [describe steps]
+      fix: |
+        Correct the pod's spec, or create what it refers to:
+        {{describe}}
   rules:
-    - from: [kubelet]
-      match: 'find key (?P<key>\S+) in (?P<source>(?:Secret|ConfigMap) [a-z0-9./-]*[a-z0-9])|references non-existent (?:secret|config) key(?:: (?P<key>[\w.-]+))?'
+    - id: missing-key
+      from: [kubelet]
       summary: A pod needs the key {{key|that it names}} from {{source|a Secret or ConfigMap}}, which has no such key.
       fix: |
         Add the key, correct its name in the pod's spec, or mark the reference optional: true.
-      examples:
-        - 'Error: couldn''t find key password in Secret shop/database'
-        - 'MountVolume.SetUp failed for volume "conf" : configmap references non-existent config key: app.ini'
+      patterns:
+        - id: env
+          match: 'find key (?P<key>\S+) in (?P<source>(?:Secret|ConfigMap) [a-z0-9./-]*[a-z0-9])'
+          examples:
+            - 'Error: couldn''t find key password in Secret shop/database'
+        - id: volume
+          match: 'references non-existent (?:secret|config) key(?:: (?P<key>[\w.-]+))?'
+          examples:
+            - 'MountVolume.SetUp failed for volume "conf" : configmap references non-existent config key: app.ini'
       counterexamples:
         - 'could not find key password in the cache'
     # A mount that has failed for less than a minute may only be early.
-    - from: [kubelet]
+    - id: missing-object
+      from: [kubelet]
       match: '(?:Error: |CreateContainerConfigError: "?|(?:\(x\d+ over (?:\d+[mhd]\w*|[6-9]\ds|\d\d\ds)\)|durationBeforeRetry [12]m).*MountVolume\.SetUp failed .*)(?P<kind>secret|configmap)s? "(?P<name>[^" ]+)" not found'
       summary: A pod needs the {{kind}} {{name}}, which does not exist in its namespace.
       fix: |
@@ -193,52 +322,86 @@
       counterexamples:
         - 'Warning FailedMount 9s (x3 over 12s) kubelet MountVolume.SetUp failed for volume "tls" : secret "api-tls" not found'
         - 'Error from server (NotFound): secrets "api-tls" not found'
-    - from: [kubelet, runtime]
-      match: '(?:starting container process caused|unable to start container process|container_linux\.go).*exec: "(?P<command>[^" ]+)[^"]*": (?:executable file not found|stat .*no such file|permission denied|is a directory)|executable file `(?P<command>[^` ]+)` not found|Container command ''(?P<command>[^'' ]+)'' not found|(?:generate spec|from daemon|Error): [Nn]o command specified'
+    - id: command
+      from: [kubelet, runtime]
       unless: 'exec failed|ExecSync|probe (?:failed|errored)|exec in container'
       summary: A container's command {{command|is not given, or}} is not in its image or cannot be executed.
       fix: |
         Correct command in the pod's spec, or the image's ENTRYPOINT. The program must exist in the image, be executable and not be hidden by a volume. Arguments go in list items of their own.
-      examples:
-        - 'OCI runtime create failed: runc create failed: unable to start container process: exec: "serve": executable file not found in $PATH: unknown'
-        - 'starting container process caused "exec: \"/app/run.sh\": permission denied": unknown'
-        - 'container create failed: executable file `serve` not found in $PATH: No such file or directory'
+      patterns:
+        - id: runc
+          match: '(?:starting container process caused|unable to start container process|container_linux\.go).*exec: "(?P<command>[^" ]+)[^"]*": (?:executable file not found|stat .*no such file|permission denied|is a directory)'
+          examples:
+            - 'OCI runtime create failed: runc create failed: unable to start container process: exec: "serve": executable file not found in $PATH: unknown'
+            - 'starting container process caused "exec: \"/app/run.sh\": permission denied": unknown'
+        - id: crun
+          match: 'executable file `(?P<command>[^` ]+)` not found'
+          examples:
+            - 'container create failed: executable file `serve` not found in $PATH: No such file or directory'
+        - id: docker
+          match: 'Container command ''(?P<command>[^'' ]+)'' not found'
+          examples:
+            - 'Error response from daemon: Container command ''serve'' not found or does not exist.'
+        - id: none
+          match: '(?:generate spec|from daemon|Error): [Nn]o command specified'
+          examples:
+            - 'failed to generate container "90ab" spec: failed to generate spec: no command specified'
       counterexamples:
         - 'OCI runtime exec failed: exec failed: unable to start container process: exec: "bash": executable file not found in $PATH: unknown'
         - 'error checking rule: exec: "iptables": executable file not found in $PATH'
-    - from: [pod]
-      match: '^exec (?P<command>/\S+): (?:no such file or directory|permission denied)|exec user process caused:? "?(?:no such file or directory|permission denied)'
+    - id: interpreter
+      from: [pod]
       summary: A container's program {{command|(its entry point)}} cannot be executed, or needs an interpreter or loader that its image lacks.
       fix: |
         For a script, check its #! line, its mode, and that it has no Windows line endings. For a binary, check that the image has its C library (glibc or musl), or link it statically.
-      examples:
-        - 'exec /entrypoint.sh: no such file or directory'
-        - 'standard_init_linux.go:228: exec user process caused: no such file or directory'
+      patterns:
+        - id: exec
+          match: '^exec (?P<command>/\S+): (?:no such file or directory|permission denied)'
+          examples:
+            - 'exec /entrypoint.sh: no such file or directory'
+        - id: old-runc
+          match: 'exec user process caused:? "?(?:no such file or directory|permission denied)'
+          examples:
+            - 'standard_init_linux.go:228: exec user process caused: no such file or directory'
       counterexamples:
         - 'fork/exec /usr/bin/git: no such file or directory'
-    - from: [kubelet]
-      match: 'container has runAsNonRoot and image (?:will run as root|has non-numeric user)|runAsUser breaks non-root policy'
+    - id: non-root
+      from: [kubelet]
       summary: A pod sets runAsNonRoot, but its container would run as root or as a user that is not a number.
       fix: |
         Set securityContext.runAsUser to a number other than 0, or give the image a numeric USER.
-      examples:
-        - 'Error: container has runAsNonRoot and image has non-numeric user (app), cannot verify user is non-root'
+      patterns:
+        - id: image-user
+          match: 'container has runAsNonRoot and image (?:will run as root|has non-numeric user)'
+          examples:
+            - 'Error: container has runAsNonRoot and image has non-numeric user (app), cannot verify user is non-root'
+        - id: run-as-user
+          match: 'runAsUser breaks non-root policy'
+          examples:
+            - 'Error: container''s runAsUser breaks non-root policy (pod: "api-0_shop(5d1c)", container: api)'
       counterexamples:
         - 'would violate PodSecurity "restricted:latest": runAsNonRoot != true'
     # Under the daemons' own directories, a read-only filesystem is the node's fault.
-    - from: [kubelet, runtime]
-      match: '(?:failed to mkdir|error while creating mount source path) ["'']?(?P<path>/[^"'': ]+)["'']?: mkdir \S+ (?:read-only file system|permission denied|operation not permitted|not a directory)|hostPath type check failed: (?P<path>/\S+) is not a'
+    - id: host-path
+      from: [kubelet, runtime]
       unless: '(?:mkdir|source path) ["'']?/\S*(?:/kubelet/pods|/lib/containerd|/lib/docker/|/log/pods)'
       summary: A pod mounts the host path {{path}}, which is missing or of the wrong type on this node and cannot be created.
       fix: |
         Point the hostPath volume at a path that exists or is writable on this node, or create {{path}} there. Some systems keep / or /usr read-only by design.
-      examples:
-        - 'Error: failed to generate container "90ab" spec: failed to generate spec: failed to mkdir "/opt/agent": mkdir /opt/agent: read-only file system'
-        - 'Error response from daemon: error while creating mount source path ''/srv/data'': mkdir /srv/data: read-only file system'
-        - 'MountVolume.SetUp failed for volume "socket" : hostPath type check failed: /var/run/docker.sock is not a socket file'
+      patterns:
+        - id: cannot-create
+          match: '(?:failed to mkdir|error while creating mount source path) ["'']?(?P<path>/[^"'': ]+)["'']?: mkdir \S+ (?:read-only file system|permission denied|operation not permitted|not a directory)'
+          examples:
+            - 'Error: failed to generate container "90ab" spec: failed to generate spec: failed to mkdir "/opt/agent": mkdir /opt/agent: read-only file system'
+            - 'Error response from daemon: error while creating mount source path ''/srv/data'': mkdir /srv/data: read-only file system'
+        - id: wrong-type
+          match: 'hostPath type check failed: (?P<path>/\S+) is not a'
+          examples:
+            - 'MountVolume.SetUp failed for volume "socket" : hostPath type check failed: /var/run/docker.sock is not a socket file'
       counterexamples:
         - 'failed to mkdir "/var/lib/kubelet/pods/5d1c/containers/api": mkdir /var/lib/kubelet/pods/5d1c/containers/api: read-only file system'
-    - from: [kubelet, runtime]
+    - id: overlapping-mounts
+      from: [kubelet, runtime]
       match: 'to rootfs .{0,400}(?:mkdir|mkdirat|open|openat|mknod|mountpoint) "?\S*/(?:rootfs|merged)(?P<path>/[^\s":]+)"?: read-only file system'
       summary: A volume's mount point {{path}} cannot be created in the container, because it lies inside a read-only volume.
       fix: |
@@ -247,21 +410,41 @@
         - 'error mounting "/srv/tls" to rootfs at "/etc/app/tls": mkdir /run/containerd/io.containerd.runtime.v2.task/k8s.io/api/rootfs/etc/app/tls: read-only file system: unknown'
       counterexamples:
         - 'mkdir /run/containerd/io.containerd.runtime.v2.task/k8s.io/api/rootfs: read-only file system'
-    - from: [kubelet, runtime]
-      match: 'trying to mount a directory onto a file|cannot find volume "[^" ]+" to mount into container|unable to find user [\w-]+: no matching entries|chdir to cwd \("[^" ]+"\) set in config\.json failed|no runtime for "[^" ]+" is configured'
-      examples:
-        - 'Error: cannot find volume "cache" to mount into container "api"'
-        - 'not a directory: unknown: Are you trying to mount a directory onto a file (or vice-versa)?'
+    - id: spec
+      from: [kubelet, runtime]
+      patterns:
+        - id: file-mount
+          match: 'trying to mount a directory onto a file'
+          examples:
+            - 'not a directory: unknown: Are you trying to mount a directory onto a file (or vice-versa)?'
+        - id: volume
+          match: 'cannot find volume "[^" ]+" to mount into container'
+          examples:
+            - 'Error: cannot find volume "cache" to mount into container "api"'
+        - id: user
+          match: 'unable to find user [\w-]+: no matching entries'
+          examples:
+            - 'unable to find user app: no matching entries in passwd file'
+        - id: working-directory
+          match: 'chdir to cwd \("[^" ]+"\) set in config\.json failed'
+          examples:
+            - 'error during container init: chdir to cwd ("/srv/app") set in config.json failed: permission denied'
+        - id: runtime-class
+          match: 'no runtime for "[^" ]+" is configured'
+          examples:
+            - 'failed to get sandbox runtime: no runtime for "kata" is configured'
       counterexamples:
         - 'MountVolume.SetUp succeeded for volume "cache"'
-    - from: [kubelet]
+    - id: logs
+      from: [kubelet]
       match: 'in pod "(?P<pod>[a-z0-9.-]+)" is waiting to start: CreateContainerConfigError'
       examples:
         - 'Error from server (BadRequest): container "api" in pod "cart-0" is waiting to start: CreateContainerConfigError'
       counterexamples:
         - 'container "api" in pod "cart-0" is waiting to start: PodInitializing'
     # A relative path is taken from the runtime's working directory.
-    - from: [kubelet]
+    - id: relative-path
+      from: [kubelet]
       match: '(?:CreateContainerError: "?|from runtime service failed.*)failed to mkdir "?(?P<path>\w[\w./-]*)"?: mkdir \S+ (?:read-only file system|permission denied)'
       summary: A pod mounts the relative host path {{path}}, which cannot be created.
       fix: |
@@ -271,7 +454,8 @@
       counterexamples:
         - 'CreateContainerError: failed to mkdir /var/log/pods/a: mkdir /var/log/pods/a: read-only file system'
     # As the controllers that run pods report it.
-    - from: [kubelet]
+    - id: mount-type
+      from: [kubelet]
       match: '(?:StartError \(exit code 128\)|RunContainerError|Warning +Failed ).*(?:error during container init|container init caused).*: (?:not a directory|is a directory)'
       unless: 'exec: "'
       summary: A container cannot start, because a mount point or its working directory is a file where a directory is needed, or the reverse.
@@ -300,8 +484,11 @@
       docker buildx imagetools inspect {{image}}
     Build the image for both (docker buildx build --platform linux/amd64,linux/arm64), or keep the pod on matching nodes with a nodeSelector on kubernetes.io/arch. If the entry point is a script, make sure that it starts with #!.
   confirm: kubectl get nodes -L kubernetes.io/arch
+  causes: *unnamedPod
+  breaks: *neverRuns
   rules:
-    - from: [kubelet, runtime]
+    - id: no-build
+      from: [kubelet, runtime]
       match: '(?:image "(?P<image>[^" ]+)".*)?(?:no match for platform in manifest|no matching manifest for \w+/|no image found in (?:manifest list|image index) for architecture)'
       summary: The image {{image|of a container}} has no build for this node's CPU architecture.
       examples:
@@ -310,7 +497,8 @@
         - 'choosing image instance: no image found in image index for architecture "arm64", variant "v8", OS "linux"'
       counterexamples:
         - 'manifest for registry.example/api:2 not found: manifest unknown'
-    - from: [pod, kubelet, runtime]
+    - id: exec-format
+      from: [pod, kubelet, runtime]
       match: '[Ee]xec format error'
       unless: 'fork/exec \S*(?:cni|runc|shim|/s?bin/(?:mount|iptables))|netplugin|/cni/bin|kubelet-plugins|modprobe|insmod|could not insert|at step EXEC|Failed to execute|swapon'
       examples:

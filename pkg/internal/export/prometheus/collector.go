@@ -6,7 +6,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -22,7 +24,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		sink(out).report(latest.report)
 		sink(out).daemons(latest.snapshot)
 		sink(out).node(latest.snapshot, latest.report)
-		if latest.snapshot.Containers.OK() {
+		if sources.Containers.In(latest.snapshot).OK() {
 			sink(out).send("crashlooping_workloads", "Workloads with a container that keeps dying on this node.", float64(latest.crashLooping))
 		}
 	}
@@ -72,15 +74,15 @@ func (out sink) report(r *report.Report) {
 }
 
 func (out sink) daemons(s *snapshot.Snapshot) {
-	if !s.Daemons.OK() {
+	if !sources.Daemons.In(s).OK() {
 		return
 	}
-	for _, daemon := range s.Daemons.Value.All() {
+	for _, daemon := range sources.Daemons.In(s).Value.All() {
 		out.send("daemon_up", "1 if the daemon's process exists.", oneIf(daemon.PID != 0), "daemon", daemon.Name)
-		if s.Daemons.Value.UnitsError == nil {
+		if sources.Daemons.In(s).Value.UnitsError == nil {
 			out.send("daemon_restarts_total", "Restarts of the daemon after a failure.", float64(daemon.Restarts), "daemon", daemon.Name)
 		}
-		if open, known := s.Limits.Value.Processes[daemon.PID]; known && s.Limits.OK() {
+		if open, known := sources.Limits.In(s).Value.Processes[daemon.PID]; known && sources.Limits.In(s).OK() {
 			out.send("daemon_open_fds", "The daemon's open file descriptors.", float64(open.Used), "daemon", daemon.Name)
 			out.send("daemon_max_fds", "The daemon's soft limit on file descriptors.", float64(open.Limit), "daemon", daemon.Name)
 		}
@@ -90,38 +92,38 @@ func (out sink) daemons(s *snapshot.Snapshot) {
 func (out sink) node(s *snapshot.Snapshot, r *report.Report) {
 	orphans := 0
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Code == "OrphanedSecretMount" {
+		if f := &r.Findings[i]; f.Code == code.OrphanedSecretMount {
 			orphans += max(secretMounts(s, f.Subject), 1)
 		}
 	}
-	if s.Limits.OK() {
-		out.send("system_open_fds", "Open files on the whole node.", float64(s.Limits.Value.Files.Used))
-		out.send("system_max_fds", "fs.file-max.", float64(s.Limits.Value.Files.Limit))
+	if sources.Limits.In(s).OK() {
+		out.send("system_open_fds", "Open files on the whole node.", float64(sources.Limits.In(s).Value.Files.Used))
+		out.send("system_max_fds", "fs.file-max.", float64(sources.Limits.In(s).Value.Files.Limit))
 	}
-	if s.Census.OK() {
+	if sources.Census.In(s).OK() {
 		var instances, watches float64
-		for _, user := range s.Census.Value.Inotify {
+		for _, user := range sources.Census.In(s).Value.Inotify {
 			instances, watches = max(instances, user.Instances.Ratio()), max(watches, user.Watches.Ratio())
 		}
 		const help = "The share of its inotify quota that the fullest user has in use."
 		out.send("inotify_usage_ratio", help, instances, "resource", "instances")
 		out.send("inotify_usage_ratio", help, watches, "resource", "watches")
 	}
-	if s.DNS.OK() {
+	if sources.DNS.In(s).OK() {
 		loopback := 0.0
-		for _, server := range s.DNS.Value.File.Servers {
+		for _, server := range sources.DNS.In(s).Value.File.Servers {
 			loopback += oneIf(server.Loopback())
 		}
-		out.send("dns_nameservers", "Nameservers in the resolv.conf that the kubelet gives pods.", float64(len(s.DNS.Value.File.Servers)))
+		out.send("dns_nameservers", "Nameservers in the resolv.conf that the kubelet gives pods.", float64(len(sources.DNS.In(s).Value.File.Servers)))
 		out.send("dns_loopback_nameservers", "Those of them that are loopback addresses.", loopback)
 	}
-	if s.Mounts.OK() {
-		out.send("mounts", "Mounts in the kubelet's mount table.", float64(s.Mounts.Value.Total))
-		if s.Mounts.Value.Max > 0 {
-			out.send("max_mounts", "fs.mount-max.", float64(s.Mounts.Value.Max))
+	if sources.Mounts.In(s).OK() {
+		out.send("mounts", "Mounts in the kubelet's mount table.", float64(sources.Mounts.In(s).Value.Total))
+		if sources.Mounts.In(s).Value.Max > 0 {
+			out.send("max_mounts", "fs.mount-max.", float64(sources.Mounts.In(s).Value.Max))
 		}
 		out.send("secret_mounts", "Mounted secret and projected volumes.", float64(secretMounts(s, "")))
-		if orphans > 0 || s.Pods.OK() || s.Containers.OK() { // else nothing says which pods are gone
+		if orphans > 0 || sources.Pods.In(s).OK() || sources.Containers.In(s).OK() { // else nothing says which pods are gone
 			out.send("orphaned_secret_mounts", "Those of them whose pod is gone.", float64(orphans))
 		}
 	}
@@ -129,8 +131,8 @@ func (out sink) node(s *snapshot.Snapshot, r *report.Report) {
 
 // secretMounts counts those of one pod, or with an empty UID of all.
 func secretMounts(s *snapshot.Snapshot, podUID string) (count int) {
-	for i := range s.Mounts.Value.Volumes {
-		if volume := &s.Mounts.Value.Volumes[i]; volume.Secret() && (podUID == "" || volume.PodUID == podUID) {
+	for i := range sources.Mounts.In(s).Value.Volumes {
+		if volume := &sources.Mounts.In(s).Value.Volumes[i]; volume.Secret() && (podUID == "" || volume.PodUID == podUID) {
 			count++
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/mounts"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/prometheus"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -33,17 +34,17 @@ func scrape(t *testing.T, metrics *prometheus.Metrics) (series []string) {
 
 func node() *snapshot.Snapshot {
 	secret := func(uid string) mounts.Volume { return mounts.Volume{PodUID: uid, Plugin: "secret", FSType: "tmpfs"} }
-	return &snapshot.Snapshot{
-		Daemons: snapshot.Read(daemons.Facts{
-			Distribution: "kubeadm", Kubelet: daemons.Kubelet{Daemon: daemons.Daemon{Name: "kubelet", Restarts: 4}},
-			Runtime: daemons.Runtime{Daemon: daemons.Daemon{Name: "containerd", PID: 9}}, Resolved: daemons.Daemon{Name: "systemd-resolved", PID: 8},
-		}),
-		Containers: snapshot.Read(snapshot.Containers{}),
-		DNS:        snapshot.Read(snapshot.DNS{File: dns.File{Servers: []dns.Server{{Address: "::1"}, {Address: "192.0.2.53"}}}}),
-		Mounts:     snapshot.Read(mounts.Facts{Total: 30, Volumes: []mounts.Volume{secret("uid-a"), secret("uid-a"), secret("uid-b"), secret("uid-c")}}),
-		Limits:     snapshot.Read(limits.Facts{Files: limits.Usage{Used: 7, Limit: 70}, Processes: map[int]limits.Descriptors{9: {Usage: limits.Usage{Used: 5, Limit: 50}}}}),
-		Census:     snapshot.Read(limits.Census{Inotify: []limits.InotifyUser{{Instances: limits.Usage{Used: 3, Limit: 4}}, {Instances: limits.Usage{Used: 1, Limit: 4}}}}),
-	}
+	s := &snapshot.Snapshot{}
+	sources.Daemons.Put(s, snapshot.Read(daemons.Facts{
+		Distribution: "kubeadm", Kubelet: daemons.Kubelet{Daemon: daemons.Daemon{Name: "kubelet", Restarts: 4}},
+		Runtime: daemons.Runtime{Daemon: daemons.Daemon{Name: "containerd", PID: 9}}, Resolved: daemons.Daemon{Name: "systemd-resolved", PID: 8},
+	}))
+	sources.Containers.Put(s, snapshot.Read(snapshot.Containers{}))
+	sources.DNS.Put(s, snapshot.Read(snapshot.DNS{File: dns.File{Servers: []dns.Server{{Address: "::1"}, {Address: "192.0.2.53"}}}}))
+	sources.Mounts.Put(s, snapshot.Read(mounts.Facts{Total: 30, Volumes: []mounts.Volume{secret("uid-a"), secret("uid-a"), secret("uid-b"), secret("uid-c")}}))
+	sources.Limits.Put(s, snapshot.Read(limits.Facts{Files: limits.Usage{Used: 7, Limit: 70}, Processes: map[int]limits.Descriptors{9: {Usage: limits.Usage{Used: 5, Limit: 50}}}}))
+	sources.Census.Put(s, snapshot.Read(limits.Census{Inotify: []limits.InotifyUser{{Instances: limits.Usage{Used: 3, Limit: 4}}, {Instances: limits.Usage{Used: 1, Limit: 4}}}}))
+	return s
 }
 
 func TestPublicNamesAndLabels(t *testing.T) {
@@ -87,15 +88,15 @@ func TestPublicNamesAndLabels(t *testing.T) {
 
 func TestBlindFiguresAreAbsent(t *testing.T) {
 	for prefix, source := range map[string]func(*snapshot.Snapshot) *error{
-		"daemon_":         func(s *snapshot.Snapshot) *error { return &s.Daemons.Err },
-		"daemon_restarts": func(s *snapshot.Snapshot) *error { return &s.Daemons.Value.UnitsError },
-		"daemon_open_fds": func(s *snapshot.Snapshot) *error { return &s.Limits.Err },
-		"system_":         func(s *snapshot.Snapshot) *error { return &s.Limits.Err },
-		"inotify_":        func(s *snapshot.Snapshot) *error { return &s.Census.Err },
-		"dns_":            func(s *snapshot.Snapshot) *error { return &s.DNS.Err },
-		"secret_mounts":   func(s *snapshot.Snapshot) *error { return &s.Mounts.Err },
-		"orphaned_":       func(s *snapshot.Snapshot) *error { return &s.Containers.Err },
-		"crashlooping_":   func(s *snapshot.Snapshot) *error { return &s.Containers.Err },
+		"daemon_":         func(s *snapshot.Snapshot) *error { return &sources.Daemons.In(s).Err },
+		"daemon_restarts": func(s *snapshot.Snapshot) *error { return &sources.Daemons.In(s).Value.UnitsError },
+		"daemon_open_fds": func(s *snapshot.Snapshot) *error { return &sources.Limits.In(s).Err },
+		"system_":         func(s *snapshot.Snapshot) *error { return &sources.Limits.In(s).Err },
+		"inotify_":        func(s *snapshot.Snapshot) *error { return &sources.Census.In(s).Err },
+		"dns_":            func(s *snapshot.Snapshot) *error { return &sources.DNS.In(s).Err },
+		"secret_mounts":   func(s *snapshot.Snapshot) *error { return &sources.Mounts.In(s).Err },
+		"orphaned_":       func(s *snapshot.Snapshot) *error { return &sources.Containers.In(s).Err },
+		"crashlooping_":   func(s *snapshot.Snapshot) *error { return &sources.Containers.In(s).Err },
 	} {
 		for _, err := range []error{nil, errors.New("denied")} {
 			s, metrics := node(), prometheus.New("v1")

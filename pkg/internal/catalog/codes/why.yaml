@@ -1,0 +1,43 @@
+# Causes that `why` gives from one pod's status or from its replicas. No agent reports them.
+- code: PodUnschedulable
+  area: workload
+  severity: critical
+  onlyWhy: true
+  wordings:
+    - id: from-status
+      given: [describe steps]
+      fix: |
+        Change its requests, selectors, tolerations or volumes, or add a node that fits:
+        {{describe}}
+
+- code: PodNotReady
+  area: workload
+  severity: critical
+  onlyWhy: true
+  wordings:
+    - id: from-status
+      given: [describe steps]
+      fix: |
+        Its Unhealthy Events say how a probe fails, and its conditions which gate is shut:
+        {{describe}}
+
+- code: PodFinalizer
+  area: workload
+  severity: critical
+  onlyWhy: true
+  wordings:
+    - id: from-status
+      given: [showFinalizers steps]
+      fix: |
+        A finalizer holds it. Find the controller that should remove it:
+        {{showFinalizers}}
+
+- code: NodesDiffer
+  area: custom
+  severity: warning
+  onlyWhy: true
+  wordings:
+    - id: traits
+      given: [traits]
+      summary: 'The same template runs well on other nodes, which differ from the failing ones in: {{traits}}.'
+      fix: Make a failing node like the good ones, one difference at a time. Until then, keep the workload off such nodes with a node affinity.

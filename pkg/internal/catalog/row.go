@@ -1,0 +1,73 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
+)
+
+// Row is a line of the table of failures: this errno, at this stage, under this path.
+type Row struct {
+	ID    string          `yaml:"id"`
+	Errno []failure.Errno `yaml:"errno"`
+	// A failure must have one of the values of each trait that is given, and none of those in Except.
+	Traits   `yaml:",inline"`
+	Except   Traits   `yaml:"except"`
+	Examples []string `yaml:"examples"`
+}
+
+// Traits are values of a failure's fields.
+type Traits struct {
+	Stage     []failure.Stage     `yaml:"stage"`
+	Component []failure.Kind      `yaml:"component"`
+	Operation []failure.Operation `yaml:"operation"`
+	Call      []string            `yaml:"call"`
+	Under     []failure.Place     `yaml:"under"`
+}
+
+// Fits reports whether the row describes a failure.
+func (r *Row) Fits(f *failure.Failure) bool {
+	return slices.Contains(r.Errno, f.Errno) &&
+		allows(r.Stage, r.Except.Stage, f.Stage) &&
+		allows(r.Component, r.Except.Component, f.Component.Kind) &&
+		allows(r.Operation, r.Except.Operation, f.Operation) &&
+		allows(r.Call, r.Except.Call, f.Call) &&
+		allows(r.Under, r.Except.Under, f.Place)
+}
+
+func allows[T comparable](only, except []T, value T) bool {
+	return (len(only) == 0 || slices.Contains(only, value)) && !slices.Contains(except, value)
+}
+
+// FailureValues returns what the templates of a rule with rows may name, in the order of its ValueNames.
+func FailureValues(f *failure.Failure) []string { return []string{f.Path, f.Root, f.PodUID} }
+
+// ValueNames returns the names of the values that a line can give the rule: a failure's, or those of the groups of Match.
+func (r *Rule) ValueNames() []string {
+	if r.Failures != nil {
+		return []string{"path", "root", "uid"}
+	}
+	return r.Match.Regexp().SubexpNames()[1:]
+}
+
+func (r *Row) check() error {
+	if r.ID == "" || len(r.Errno) == 0 || len(r.Examples) == 0 {
+		return errors.New("each of its failures needs an id, an errno and examples")
+	}
+	for _, errno := range r.Errno {
+		if len(errno.Texts()) == 0 {
+			return fmt.Errorf("errno %q is not known", errno)
+		}
+	}
+	return cmp.Or(r.Traits.check(), r.Except.check())
+}
+
+func (t *Traits) check() error {
+	return cmp.Or(
+		oneOf("stage", failure.Stages(), t.Stage...), oneOf("component", failure.Kinds(), t.Component...),
+		oneOf("operation", failure.Operations(), t.Operation...), oneOf("under", failure.Places(), t.Under...),
+	)
+}

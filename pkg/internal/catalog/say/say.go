@@ -1,0 +1,463 @@
+// Code generated from ../codes by make generate. DO NOT EDIT.
+
+// Package say has a function for each of the catalogue's wordings, which takes every value that the wording names.
+package say
+
+import (
+	"fmt"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/fix"
+)
+
+func CNIBridgeMismatchOldRoute(bridge string, route string, file string, podRange string) catalog.Phrase {
+	return catalog.Phrase{Code: "CNIBridgeMismatch", ID: "old-route", Values: catalog.Values{"bridge": bridge, "route": route, "file": file, "podRange": podRange}}
+}
+
+func CNINotReadyReported() catalog.Phrase {
+	return catalog.Phrase{Code: "CNINotReady", ID: "reported"}
+}
+
+func CgroupDriverMismatchIgnoredSetting(kubeletDriver string, runtimeDriver string, place string) catalog.Phrase {
+	return catalog.Phrase{Code: "CgroupDriverMismatch", ID: "ignored-setting", Values: catalog.Values{"kubeletDriver": kubeletDriver, "runtimeDriver": runtimeDriver, "place": place}}
+}
+
+func CgroupDriverMismatchDiffer(kubeletDriver string, runtimeDriver string) catalog.Phrase {
+	return catalog.Phrase{Code: "CgroupDriverMismatch", ID: "differ", Values: catalog.Values{"kubeletDriver": kubeletDriver, "runtimeDriver": runtimeDriver}}
+}
+
+func CgroupDriverMismatchBehindSystemd() catalog.Phrase {
+	return catalog.Phrase{Code: "CgroupDriverMismatch", ID: "behind-systemd"}
+}
+
+func ClockUnsynchronizedDaemonRuns(daemon string) catalog.Phrase {
+	return catalog.Phrase{Code: "ClockUnsynchronized", ID: "daemon-runs", Values: catalog.Values{"daemon": daemon}}
+}
+
+func ConntrackFullNearLimit(limit uint64) catalog.Phrase {
+	return catalog.Phrase{Code: "ConntrackFull", ID: "near-limit", Values: catalog.Values{"limit": fmt.Sprint(limit)}}
+}
+
+func ConntrackFullAtLimit(limit uint64) catalog.Phrase {
+	return catalog.Phrase{Code: "ConntrackFull", ID: "at-limit", Values: catalog.Values{"limit": fmt.Sprint(limit)}}
+}
+
+func DNSLimitsExceededNameservers(path string, count int, dropped string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLimitsExceeded", ID: "nameservers", Values: catalog.Values{"path": path, "count": fmt.Sprint(count), "dropped": dropped}}
+}
+
+func DNSLimitsExceededSearch(path string, count int, place string, domains int, characters int) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLimitsExceeded", ID: "search", Values: catalog.Values{"path": path, "count": fmt.Sprint(count), "place": place, "domains": fmt.Sprint(domains), "characters": fmt.Sprint(characters)}}
+}
+
+func DNSLoopLoopingServer(file string, server string, origin string, what string, forwards string, removeServer fix.Steps, recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "looping-server", Values: catalog.Values{"file": file, "server": server, "origin": origin, "what": what, "forwards": forwards}, Steps: map[string]fix.Steps{"removeServer": removeServer, "recreate": recreate}}
+}
+
+func DNSLoopEmptySetting(setResolvConf fix.Steps, recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "empty-setting", Steps: map[string]fix.Steps{"setResolvConf": setResolvConf, "recreate": recreate}}
+}
+
+func DNSLoopOldCopy(recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "old-copy", Steps: map[string]fix.Steps{"recreate": recreate}}
+}
+
+func DNSLoopNotRestarted(recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "not-restarted", Steps: map[string]fix.Steps{"recreate": recreate}}
+}
+
+func DNSLoopRecreate(deletePods fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "recreate", Steps: map[string]fix.Steps{"deletePods": deletePods}}
+}
+
+func DNSLoopRecreateAll() catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "recreate-all"}
+}
+
+func DNSLoopReplaceOnlyServer(server string, place string, file string, setResolvConf fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "replace-only-server", Values: catalog.Values{"server": server, "place": place, "file": file}, Steps: map[string]fix.Steps{"setResolvConf": setResolvConf}}
+}
+
+func DNSLoopRemoveFromLink(server string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove-from-link", Values: catalog.Values{"server": server}}
+}
+
+func DNSLoopCorrectDhcp(server string, place string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "correct-dhcp", Values: catalog.Values{"server": server, "place": place}}
+}
+
+func DNSLoopRemoveAndRenew(server string, place string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove-and-renew", Values: catalog.Values{"server": server, "place": place}}
+}
+
+func DNSLoopRemoveByHand(server string, place string, apply fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove-by-hand", Values: catalog.Values{"server": server, "place": place}, Steps: map[string]fix.Steps{"apply": apply}}
+}
+
+func DNSLoopRemove(server string, place string, edit fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove", Values: catalog.Values{"server": server, "place": place}, Steps: map[string]fix.Steps{"edit": edit}}
+}
+
+func DNSLoopRemoveWithReset(server string, place string, edit fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove-with-reset", Values: catalog.Values{"server": server, "place": place}, Steps: map[string]fix.Steps{"edit": edit}}
+}
+
+func DNSLoopRemoveLast(server string, place string, edit fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "remove-last", Values: catalog.Values{"server": server, "place": place}, Steps: map[string]fix.Steps{"edit": edit}}
+}
+
+func DNSLoopBypassDnsmasq(setResolvConf fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "bypass-dnsmasq", Steps: map[string]fix.Steps{"setResolvConf": setResolvConf}}
+}
+
+func DNSLoopBypassStub(setResolvConf fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "bypass-stub", Steps: map[string]fix.Steps{"setResolvConf": setResolvConf}}
+}
+
+func DNSLoopCleanAndBypassStub(server string, setResolvConf fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSLoop", ID: "clean-and-bypass-stub", Values: catalog.Values{"server": server}, Steps: map[string]fix.Steps{"setResolvConf": setResolvConf}}
+}
+
+func DNSNoNameserverBareLine(place string, commentOut fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSNoNameserver", ID: "bare-line", Values: catalog.Values{"place": place}, Steps: map[string]fix.Steps{"commentOut": commentOut}}
+}
+
+func DNSNoNameserverNone(path string, recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSNoNameserver", ID: "none", Values: catalog.Values{"path": path}, Steps: map[string]fix.Steps{"recreate": recreate}}
+}
+
+func DNSNoNameserverNoneInResolved(path string, recreate fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSNoNameserver", ID: "none-in-resolved", Values: catalog.Values{"path": path}, Steps: map[string]fix.Steps{"recreate": recreate}}
+}
+
+func DNSResolvConfMissingAbsent(path string, link string, target string, setResolvConf fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSResolvConfMissing", ID: "absent", Values: catalog.Values{"path": path, "link": link, "target": target}, Steps: map[string]fix.Steps{"setResolvConf": setResolvConf}}
+}
+
+func DNSResolvConfMissingResolvedStopped(path string, link string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSResolvConfMissing", ID: "resolved-stopped", Values: catalog.Values{"path": path, "link": link}}
+}
+
+func DNSResolvConfMissingRestore(target string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSResolvConfMissing", ID: "restore", Values: catalog.Values{"target": target}}
+}
+
+func DNSUpstreamUnreachableSilent(path string, servers string, server string) catalog.Phrase {
+	return catalog.Phrase{Code: "DNSUpstreamUnreachable", ID: "silent", Values: catalog.Values{"path": path, "servers": servers, "server": server}}
+}
+
+func DiskFullNearly(directory string, resource string, duFlag string, socket string) catalog.Phrase {
+	return catalog.Phrase{Code: "DiskFull", ID: "nearly", Values: catalog.Values{"directory": directory, "resource": resource, "duFlag": duFlag, "socket": socket}}
+}
+
+func DiskFullOut(directory string, resource string, duFlag string, socket string) catalog.Phrase {
+	return catalog.Phrase{Code: "DiskFull", ID: "out", Values: catalog.Values{"directory": directory, "resource": resource, "duFlag": duFlag, "socket": socket}}
+}
+
+func DiskIOErrorOtherDisk(logged string) catalog.Phrase {
+	return catalog.Phrase{Code: "DiskIOError", ID: "other-disk", Values: catalog.Values{"logged": logged}}
+}
+
+func FileDescriptorLeakForecast(daemon string, pid int, limit uint64, due string, kind string, restart fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorLeak", ID: "forecast", Values: catalog.Values{"daemon": daemon, "pid": fmt.Sprint(pid), "limit": fmt.Sprint(limit), "due": due, "kind": kind}, Steps: map[string]fix.Steps{"restart": restart}}
+}
+
+func FileDescriptorsExhaustedDaemonNear(daemon string, pid int, limit uint64, kind string, raise fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "daemon-near", Values: catalog.Values{"daemon": daemon, "pid": fmt.Sprint(pid), "limit": fmt.Sprint(limit), "kind": kind}, Steps: map[string]fix.Steps{"raise": raise}}
+}
+
+func FileDescriptorsExhaustedDaemonOut(daemon string, pid int, limit uint64, kind string, raise fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "daemon-out", Values: catalog.Values{"daemon": daemon, "pid": fmt.Sprint(pid), "limit": fmt.Sprint(limit), "kind": kind}, Steps: map[string]fix.Steps{"raise": raise}}
+}
+
+func FileDescriptorsExhaustedFileTable(limit uint64, holder string, raise fix.Steps, restartHolder fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "file-table", Values: catalog.Values{"limit": fmt.Sprint(limit), "holder": holder}, Steps: map[string]fix.Steps{"raise": raise, "restartHolder": restartHolder}}
+}
+
+func FileDescriptorsExhaustedRestartLeaker(restart fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "restart-leaker", Steps: map[string]fix.Steps{"restart": restart}}
+}
+
+func FileDescriptorsExhaustedRaiseForKubelet(limit uint64, raiseNow fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "raise-for-kubelet", Values: catalog.Values{"limit": fmt.Sprint(limit)}, Steps: map[string]fix.Steps{"raiseNow": raiseNow}}
+}
+
+func FileDescriptorsExhaustedRaiseWithoutUnit(raiseNow fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "raise-without-unit", Steps: map[string]fix.Steps{"raiseNow": raiseNow}}
+}
+
+func FileDescriptorsExhaustedRaiseInUnit(raiseNow fix.Steps, raiseLater fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "raise-in-unit", Steps: map[string]fix.Steps{"raiseNow": raiseNow, "raiseLater": raiseLater}}
+}
+
+func FileLimitTooHighVictims(victims string, setLimit fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileLimitTooHigh", ID: "victims", Values: catalog.Values{"victims": victims}, Steps: map[string]fix.Steps{"setLimit": setLimit}}
+}
+
+func FileLimitTooLowForecast(limit uint64, maxPods int, raise fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileLimitTooLow", ID: "forecast", Values: catalog.Values{"limit": fmt.Sprint(limit), "maxPods": fmt.Sprint(maxPods)}, Steps: map[string]fix.Steps{"raise": raise}}
+}
+
+func FilesystemReadOnlyDirectory(directory string, state string) catalog.Phrase {
+	return catalog.Phrase{Code: "FilesystemReadOnly", ID: "directory", Values: catalog.Values{"directory": directory, "state": state}}
+}
+
+func FilesystemReadOnlyDevice(device string, directory string, state string) catalog.Phrase {
+	return catalog.Phrase{Code: "FilesystemReadOnly", ID: "device", Values: catalog.Values{"device": device, "directory": directory, "state": state}}
+}
+
+func ForwardingDisabledOff() catalog.Phrase {
+	return catalog.Phrase{Code: "ForwardingDisabled", ID: "off"}
+}
+
+func HugePagesSIGBUSPoolUnknown(pods string) catalog.Phrase {
+	return catalog.Phrase{Code: "HugePagesSIGBUS", ID: "pool-unknown", Values: catalog.Values{"pods": pods}}
+}
+
+func HugePagesSIGBUSPool(pods string, size string) catalog.Phrase {
+	return catalog.Phrase{Code: "HugePagesSIGBUS", ID: "pool", Values: catalog.Values{"pods": pods, "size": size}}
+}
+
+func HugePagesSIGBUSDenied(pods string, size string) catalog.Phrase {
+	return catalog.Phrase{Code: "HugePagesSIGBUS", ID: "denied", Values: catalog.Values{"pods": pods, "size": size}}
+}
+
+func HugePagesSIGBUSFromStatus(container string, size string) catalog.Phrase {
+	return catalog.Phrase{Code: "HugePagesSIGBUS", ID: "from-status", Values: catalog.Values{"container": container, "size": size}}
+}
+
+func InotifyExhaustedQuota(user int, resource string, sysctl string, limit uint64, holder string, raise fix.Steps, restartHolder fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "InotifyExhausted", ID: "quota", Values: catalog.Values{"user": fmt.Sprint(user), "resource": resource, "sysctl": sysctl, "limit": fmt.Sprint(limit), "holder": holder}, Steps: map[string]fix.Steps{"raise": raise, "restartHolder": restartHolder}}
+}
+
+func KeyringExhaustedQuota(user int, sysctl string, keys uint64, bytes uint64, raise fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "KeyringExhausted", ID: "quota", Values: catalog.Values{"user": fmt.Sprint(user), "sysctl": sysctl, "keys": fmt.Sprint(keys), "bytes": fmt.Sprint(bytes)}, Steps: map[string]fix.Steps{"raise": raise}}
+}
+
+func KubeletCertificateExpiredExpired(file string, date string) catalog.Phrase {
+	return catalog.Phrase{Code: "KubeletCertificateExpired", ID: "expired", Values: catalog.Values{"file": file, "date": date}}
+}
+
+func KubeletDownNoProcess() catalog.Phrase {
+	return catalog.Phrase{Code: "KubeletDown", ID: "no-process"}
+}
+
+func MountBusyHeld(pod string, holders string, release fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "MountBusy", ID: "held", Values: catalog.Values{"pod": pod, "holders": holders}, Steps: map[string]fix.Steps{"release": release}}
+}
+
+func MountBusyRelease(endHolders fix.Steps, unmount fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "MountBusy", ID: "release", Steps: map[string]fix.Steps{"endHolders": endHolders, "unmount": unmount}}
+}
+
+func MountBusyUnmountIfLeft(path string) catalog.Phrase {
+	return catalog.Phrase{Code: "MountBusy", ID: "unmount-if-left", Values: catalog.Values{"path": path}}
+}
+
+func MountLeakNearLimit(limit int, table string) catalog.Phrase {
+	return catalog.Phrase{Code: "MountLeak", ID: "near-limit", Values: catalog.Values{"limit": fmt.Sprint(limit), "table": table}}
+}
+
+func MountLeakStacked(path string) catalog.Phrase {
+	return catalog.Phrase{Code: "MountLeak", ID: "stacked", Values: catalog.Values{"path": path}}
+}
+
+func NeighborTableFullNearLimit(limit uint64) catalog.Phrase {
+	return catalog.Phrase{Code: "NeighborTableFull", ID: "near-limit", Values: catalog.Values{"limit": fmt.Sprint(limit)}}
+}
+
+func NeighborTableFullAtLimit(limit uint64) catalog.Phrase {
+	return catalog.Phrase{Code: "NeighborTableFull", ID: "at-limit", Values: catalog.Values{"limit": fmt.Sprint(limit)}}
+}
+
+func NodeWideCrashLoopKilled(workloads string) catalog.Phrase {
+	return catalog.Phrase{Code: "NodeWideCrashLoop", ID: "killed", Values: catalog.Values{"workloads": workloads}}
+}
+
+func NodeWideCrashLoopSandboxesDie(workloads string) catalog.Phrase {
+	return catalog.Phrase{Code: "NodeWideCrashLoop", ID: "sandboxes-die", Values: catalog.Values{"workloads": workloads}}
+}
+
+func NodeWideCrashLoopProbesFail(workloads string) catalog.Phrase {
+	return catalog.Phrase{Code: "NodeWideCrashLoop", ID: "probes-fail", Values: catalog.Values{"workloads": workloads}}
+}
+
+func NodeWideCrashLoopExit(workloads string, exitCode string) catalog.Phrase {
+	return catalog.Phrase{Code: "NodeWideCrashLoop", ID: "exit", Values: catalog.Values{"workloads": workloads, "exitCode": exitCode}}
+}
+
+func NodesDifferTraits(traits string) catalog.Phrase {
+	return catalog.Phrase{Code: "NodesDiffer", ID: "traits", Values: catalog.Values{"traits": traits}}
+}
+
+func OrphanedSecretMountContainerLeft(volume string, state string, pod string, container string, advice fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "OrphanedSecretMount", ID: "container-left", Values: catalog.Values{"volume": volume, "state": state, "pod": pod, "container": container}, Steps: map[string]fix.Steps{"advice": advice}}
+}
+
+func OrphanedSecretMountHeld(volume string, state string, pod string, holders string, release fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "OrphanedSecretMount", ID: "held", Values: catalog.Values{"volume": volume, "state": state, "pod": pod, "holders": holders}, Steps: map[string]fix.Steps{"release": release}}
+}
+
+func OrphanedSecretMountUnheld(volume string, state string, pod string, unmount fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "OrphanedSecretMount", ID: "unheld", Values: catalog.Values{"volume": volume, "state": state, "pod": pod}, Steps: map[string]fix.Steps{"unmount": unmount}}
+}
+
+func PIDsExhaustedNearLimit(sysctl string, limit uint64, holder string, raise fix.Steps, restartHolder fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PIDsExhausted", ID: "near-limit", Values: catalog.Values{"sysctl": sysctl, "limit": fmt.Sprint(limit), "holder": holder}, Steps: map[string]fix.Steps{"raise": raise, "restartHolder": restartHolder}}
+}
+
+func PodCIDROverlapRoute(podRange string, route string, device string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodCIDROverlap", ID: "route", Values: catalog.Values{"podRange": podRange, "route": route, "device": device}}
+}
+
+func PodCIDROverlapNameserver(podRange string, server string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodCIDROverlap", ID: "nameserver", Values: catalog.Values{"podRange": podRange, "server": server}}
+}
+
+func PodFinalizerFromStatus(showFinalizers fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodFinalizer", ID: "from-status", Steps: map[string]fix.Steps{"showFinalizers": showFinalizers}}
+}
+
+func PodIPsExhaustedAllUsed(podRange string, capacity int) catalog.Phrase {
+	return catalog.Phrase{Code: "PodIPsExhausted", ID: "all-used", Values: catalog.Values{"podRange": podRange, "capacity": fmt.Sprint(capacity)}}
+}
+
+func PodIPsExhaustedAllReserved(podRange string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodIPsExhausted", ID: "all-reserved", Values: catalog.Values{"podRange": podRange}}
+}
+
+func PodIPsExhaustedLeaked(podRange string, socket string, directory string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodIPsExhausted", ID: "leaked", Values: catalog.Values{"podRange": podRange, "socket": socket, "directory": directory}}
+}
+
+func PodNotReadyFromStatus(describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodNotReady", ID: "from-status", Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func PodStuckTerminatingContainerLeft(pod string, container string, advice fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "container-left", Values: catalog.Values{"pod": pod, "container": container}, Steps: map[string]fix.Steps{"advice": advice}}
+}
+
+func PodStuckTerminatingVolumeHeld(pod string, volume string, holders string, release fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "volume-held", Values: catalog.Values{"pod": pod, "volume": volume, "holders": holders}, Steps: map[string]fix.Steps{"release": release}}
+}
+
+func PodStuckTerminatingVolumeLeft(pod string, volume string, path string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "volume-left", Values: catalog.Values{"pod": pod, "volume": volume, "path": path}}
+}
+
+func PodStuckTerminatingListed(pods string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "listed", Values: catalog.Values{"pods": pods}}
+}
+
+func PodStuckTerminatingUnkillable(container string, process string, pid int) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "unkillable", Values: catalog.Values{"container": container, "process": process, "pid": fmt.Sprint(pid)}}
+}
+
+func PodStuckTerminatingSignalsDenied(container string, advice fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "signals-denied", Values: catalog.Values{"container": container}, Steps: map[string]fix.Steps{"advice": advice}}
+}
+
+func PodStuckTerminatingStillRuns(container string, socket string, id string) catalog.Phrase {
+	return catalog.Phrase{Code: "PodStuckTerminating", ID: "still-runs", Values: catalog.Values{"container": container, "socket": socket, "id": id}}
+}
+
+func PodUnschedulableFromStatus(describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "PodUnschedulable", ID: "from-status", Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func RuntimeDownNotRunning() catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeDown", ID: "not-running"}
+}
+
+func RuntimeDownNoService(socket string) catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeDown", ID: "no-service", Values: catalog.Values{"socket": socket}}
+}
+
+func RuntimeTimeoutsStopped(pid int) catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeTimeouts", ID: "stopped", Values: catalog.Values{"pid": fmt.Sprint(pid)}}
+}
+
+func RuntimeTimeoutsOverloaded(why string) catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeTimeouts", ID: "overloaded", Values: catalog.Values{"why": why}}
+}
+
+func RuntimeTimeoutsHung() catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeTimeouts", ID: "hung"}
+}
+
+func RuntimeTimeoutsLikelyCause(logged string, why string) catalog.Phrase {
+	return catalog.Phrase{Code: "RuntimeTimeouts", ID: "likely-cause", Values: catalog.Values{"logged": logged, "why": why}}
+}
+
+func ServiceFlappingRestarting(unit string) catalog.Phrase {
+	return catalog.Phrase{Code: "ServiceFlapping", ID: "restarting", Values: catalog.Values{"unit": unit}}
+}
+
+func ServiceFlappingGivenUp(unit string) catalog.Phrase {
+	return catalog.Phrase{Code: "ServiceFlapping", ID: "given-up", Values: catalog.Values{"unit": unit}}
+}
+
+func SwapBlocksKubeletDevices(devices string) catalog.Phrase {
+	return catalog.Phrase{Code: "SwapBlocksKubelet", ID: "devices", Values: catalog.Values{"devices": devices}}
+}
+
+func SystemOOMInPod(logged string, pod string) catalog.Phrase {
+	return catalog.Phrase{Code: "SystemOOM", ID: "in-pod", Values: catalog.Values{"logged": logged, "pod": pod}}
+}
+
+func SystemOOMNoLimit(pods string) catalog.Phrase {
+	return catalog.Phrase{Code: "SystemOOM", ID: "no-limit", Values: catalog.Values{"pods": pods}}
+}
+
+func WorkloadConfigErrorWaiting(who string, namespace string, pod string) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadConfigError", ID: "waiting", Values: catalog.Values{"who": who, "namespace": namespace, "pod": pod}}
+}
+
+func WorkloadConfigErrorFromStatus(describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadConfigError", ID: "from-status", Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func WorkloadCrashLoopExits(container string, readLog fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "exits", Values: catalog.Values{"container": container}, Steps: map[string]fix.Steps{"readLog": readLog}}
+}
+
+func WorkloadCrashLoopExitCode(container string, exit string, readLog fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "exit-code", Values: catalog.Values{"container": container, "exit": exit}, Steps: map[string]fix.Steps{"readLog": readLog}}
+}
+
+func WorkloadCrashLoopSandboxDies(container string, readLog fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "sandbox-dies", Values: catalog.Values{"container": container}, Steps: map[string]fix.Steps{"readLog": readLog}}
+}
+
+func WorkloadCrashLoopProbeFails(container string, probe string, describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "probe-fails", Values: catalog.Values{"container": container, "probe": probe}, Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func WorkloadCrashLoopCannotStart(container string, describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "cannot-start", Values: catalog.Values{"container": container}, Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func WorkloadCrashLoopFromStatus(readLog fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadCrashLoop", ID: "from-status", Steps: map[string]fix.Steps{"readLog": readLog}}
+}
+
+func WorkloadImagePullWaiting(who string, name string, namespace string, pod string, image string) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadImagePull", ID: "waiting", Values: catalog.Values{"who": who, "name": name, "namespace": namespace, "pod": pod, "image": image}}
+}
+
+func WorkloadImagePullFromStatus(describe fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadImagePull", ID: "from-status", Steps: map[string]fix.Steps{"describe": describe}}
+}
+
+func WorkloadOOMKilledOwnLimit(who string, limit string, namespace string, pod string) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadOOMKilled", ID: "own-limit", Values: catalog.Values{"who": who, "limit": limit, "namespace": namespace, "pod": pod}}
+}
+
+func WorkloadOOMKilledFromStatus(limit string) catalog.Phrase {
+	return catalog.Phrase{Code: "WorkloadOOMKilled", ID: "from-status", Values: catalog.Values{"limit": limit}}
+}
+
+func ZombieProcessesParent(parent string, restartParent fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "ZombieProcesses", ID: "parent", Values: catalog.Values{"parent": parent}, Steps: map[string]fix.Steps{"restartParent": restartParent}}
+}

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/bpf-free-probes/daemons"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
+	"github.com/nodetriage/nodetriage/pkg/internal/fix"
+	"github.com/nodetriage/nodetriage/pkg/internal/logs"
+	"github.com/nodetriage/nodetriage/pkg/internal/platform"
+	"github.com/nodetriage/nodetriage/pkg/internal/roster"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// Pass is one check's view of one diagnosis. A check must not change what it is given.
+type Pass struct {
+	*Facts
+	Engine
+	// Code is the one being checked.
+	Code *catalog.Code
+}
+
+// Facts are the same for all checks.
+type Facts struct {
+	snapshot.Readings
+	Now        time.Time
+	Node       *daemons.Facts
+	Platform   platform.Platform
+	Roster     *roster.Roster
+	Codes      *catalog.Catalog
+	Thresholds Thresholds
+	// Memories holds the value of each Memory.
+	Memories *snapshot.Readings
+}
+
+// Engine is what a check may ask of the diagnosis under way. All of it is about the check's own code, unless it says otherwise.
+type Engine interface {
+	Report(Finding)
+	// CannotTell keeps the open finding about a subject as it is, and CannotTellAny all of them.
+	CannotTell(subject string)
+	CannotTellAny()
+	// Previous returns the findings that were open before this diagnosis.
+	Previous() []Found
+	// Earlier returns this diagnosis's findings of the codes that the check follows.
+	Earlier() []Found
+	// Lasted notes that a state is seen. It says since when it has been without a break, and whether that is long enough.
+	Lasted(subject string, grace time.Duration) (since time.Time, enough bool)
+
+	// Signals returns those that have been neither refuted nor discarded. SignalsOf returns all of any code.
+	Signals() []Signal
+	SignalsOf(code string) []Signal
+	// Discard keeps signals from becoming findings or evidence.
+	Discard(func(*Signal) bool)
+	// FellSilent reports whether the kubelet, which repeats a line while it is true, has not done so for that long.
+	FellSilent(s *Signal, silence time.Duration) bool
+
+	// Explains reports whether a node finding breaks the stage of a failure. The engine then lists its pod there.
+	Explains(*failure.Failure) bool
+	// Claims reports whether pasted output that names no pod has shown a cause of this code. The engine then lists the pod there.
+	Claims(pod string, evidence report.Evidence) bool
+}
+
+// Say fills in a phrase for this node.
+func (p *Pass) Say(phrase catalog.Phrase) catalog.Text { return p.Codes.Say(phrase, p.Platform) }
+
+// WasOpen returns the previous finding about the subject, or nil.
+func (p *Pass) WasOpen(subject string) *Found {
+	return first(p.Previous(), func(f Found) bool { return f.Subject == subject })
+}
+
+// FindingOf returns the first finding of a code that the check follows, or nil.
+func (p *Pass) FindingOf(code string) *Found {
+	return first(p.Earlier(), func(f Found) bool { return f.Code == code })
+}
+
+// IsReported reports whether a code that the check follows has a finding about the subject.
+func (p *Pass) IsReported(code, subject string) bool {
+	return slices.ContainsFunc(p.Earlier(), func(f Found) bool { return f.Code == code && f.Subject == subject })
+}
+
+// Logged returns the first of the code's signals that is enough for a finding, or nil.
+func (p *Pass) Logged() *Signal {
+	return first(p.Signals(), func(s Signal) bool { return s.Sufficient })
+}
+
+// Recent returns the code's signals whose latest line is no older than the given age.
+func (p *Pass) Recent(age time.Duration) []Signal {
+	return slices.DeleteFunc(slices.Clone(p.Signals()), func(s Signal) bool { return s.Age > age })
+}
+
+// AsLogged words a finding as a signal's rule does.
+func (f *Facts) AsLogged(signal *logs.Signal) Finding {
+	rule := signal.Rule
+	found := Finding{
+		Subject: signal.Subject, Severity: rule.Severity, Confidence: rule.Confidence, Since: signal.First, Evidence: []report.Evidence{signal.Evidence},
+		Text: catalog.Text{Summary: rule.Summary.Fill(f.Platform, signal.Values), Fix: fix.Steps(rule.Fix.Fill(f.Platform, signal.Values))},
+	}
+	if found.Confidence == report.Suspected {
+		found.Confirm = rule.Code.Confirm.FillCommand(f.Platform, signal.Values)
+	}
+	return found
+}
+
+// Exhausted reports whether a share of a limit counts as used up.
+func (p *Pass) Exhausted(subject string, share float64) bool {
+	return p.Above(subject, share, p.Thresholds.UsagePercent)
+}
+
+// Above reports whether a share has reached a threshold. An open finding clears a little lower, so that it does not flap.
+func (p *Pass) Above(subject string, share float64, percent int) bool {
+	const hysteresis = 3
+	if p.WasOpen(subject) != nil {
+		percent -= hysteresis
+	}
+	return share > 0 && share*100 >= float64(percent)-1e-9
+}
+
+func first[T Found | Signal](all []T, fits func(T) bool) *T {
+	if at := slices.IndexFunc(all, fits); at >= 0 {
+		return &all[at]
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+// Package checks lists the checks. Each area has a package beneath it.
+package checks
+
+import (
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/dns"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/kernel"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/kubelet"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/limits"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/memory"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/mounts"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/network"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/runtime"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/storage"
+	"github.com/nodetriage/nodetriage/pkg/internal/checks/workload"
+)
+
+// All returns every check. Their order does not matter: each names those that it follows.
+func All() []check.Check {
+	return []check.Check{
+		dns.Loop(),
+		dns.ResolvConfMissing(),
+		dns.NoNameserver(),
+		dns.LimitsExceeded(),
+		dns.UpstreamUnreachable(),
+
+		mounts.OrphanedSecret(),
+		mounts.StuckTerminating(),
+		mounts.ShownTerminating(),
+		mounts.OrphanedDirectory(),
+		mounts.Busy(),
+		mounts.Stale(),
+		mounts.Leak(),
+
+		limits.DescriptorsExhausted(),
+		limits.DescriptorLeak(),
+		limits.FileLimitTooLow(),
+		limits.FileLimitTooHigh(),
+		limits.Inotify(),
+		limits.PIDs(),
+		limits.Keyring(),
+		limits.Zombies(),
+
+		runtime.Down(),
+		runtime.Timeouts(),
+		runtime.PLEG(),
+		runtime.ImageStore(),
+		runtime.NodeWideCrashLoop(),
+		runtime.CgroupDriver(),
+
+		kubelet.Flapping(),
+		kubelet.Down(),
+		kubelet.ConfigInvalid(),
+		kubelet.Swap(),
+		kubelet.Certificate(),
+		kubelet.APIServer(),
+
+		memory.HugePages(),
+		memory.LoggedOOM(),
+		memory.UnloggedOOM(),
+
+		network.CNINotReady(),
+		network.AddressesExhausted(),
+		network.BridgeMismatch(),
+		network.RangeOverlap(),
+		network.Conntrack(),
+		network.Neighbors(),
+		network.Forwarding(),
+
+		storage.Full(),
+		storage.ReadOnly(),
+		storage.OtherDiskReadOnly(),
+		storage.OtherDiskErrors(),
+
+		kernel.Clock(),
+
+		workload.WrongArchitecture(),
+		workload.ConfigError(),
+		workload.ImagePull(),
+		workload.OOMKilled(),
+		workload.CrashLoop(),
+	}
+}

@@ -1,0 +1,100 @@
+package kubelet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nodetriage/nodetriage/bpf-free-probes/daemons"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/say"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/roster"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+const flappingRestarts = 3
+
+// restarts are by daemon name.
+const restarts check.Memory[map[string]restartHistory] = "restart histories"
+
+// restartHistory holds when a daemon was seen to have been restarted. systemd's count never says when.
+type restartHistory struct {
+	count int
+	times []time.Time
+	// well is the start of its latest run that lasted. What it died of before then is over.
+	well time.Time
+}
+
+func (h restartHistory) with(count int, now time.Time) restartHistory {
+	times := slices.DeleteFunc(slices.Clone(h.times), func(at time.Time) bool { return now.Sub(at) > roster.CrashWindow })
+	for range min(count-h.count, flappingRestarts) {
+		times = append(times, now)
+	}
+	return restartHistory{count, times[max(len(times)-flappingRestarts, 0):], h.well}
+}
+
+// settlingTime is how long the daemon must go without a restart to count as well again.
+func (h restartHistory) settlingTime() time.Duration {
+	if len(h.times) < 2 {
+		return check.RestartGrace
+	}
+	return max(check.RestartGrace, h.times[len(h.times)-1].Sub(h.times[0])*3/2)
+}
+
+func serviceName(daemon *daemons.Daemon) string {
+	return cmp.Or(strings.TrimSuffix(daemon.Unit.Name, ".service"), daemon.Name)
+}
+
+// Flapping finds a daemon that keeps exiting and being restarted.
+func Flapping() check.Check {
+	return check.Check{Code: code.ServiceFlapping, Needs: check.Readings(sources.Daemons), Run: func(p *check.Pass) {
+		if p.Node.UnitsError != nil || !p.SeesProcesses() {
+			p.CannotTellAny()
+			return
+		}
+		before, next := restarts.Recall(p), map[string]restartHistory{}
+		for _, daemon := range p.Node.All() {
+			history, seenBefore := before[daemon.Name]
+			if !seenBefore {
+				history.count = daemon.Restarts
+			}
+			next[daemon.Name] = judgeRestarts(p, &daemon, history.with(daemon.Restarts, p.Now), seenBefore)
+		}
+		restarts.Keep(p, next)
+	}}
+}
+
+// judgeRestarts reports the daemon if it flaps, and returns what to remember of it.
+func judgeRestarts(p *check.Pass, daemon *daemons.Daemon, history restartHistory, seenBefore bool) restartHistory {
+	name := serviceName(daemon)
+	wasOpen := p.WasOpen(name) != nil
+	up := daemon.PID != 0 && p.Now.Sub(daemon.Started) >= history.settlingTime()
+	stopped := daemon.PID == 0 && daemon.Unit.ActiveState == "inactive"
+	if (up || stopped) && wasOpen {
+		history.times = nil
+	}
+	if up {
+		history.well = daemon.Started
+	}
+	// A first look has seen no restart itself, so it goes by systemd's log.
+	logged := !seenBefore && slices.ContainsFunc(p.Recent(time.Minute), func(s check.Signal) bool {
+		return s.Origin == catalog.Systemd && s.Subject == name && s.Count >= flappingRestarts
+	})
+	wording := say.ServiceFlappingRestarting
+	if daemon.Unit.Result == "start-limit-hit" {
+		wording = say.ServiceFlappingGivenUp
+	} else if up || stopped || len(history.times) < flappingRestarts && !wasOpen && !logged {
+		return history
+	}
+	p.Report(check.Finding{
+		Subject: name, Text: p.Say(wording(name)), Severity: check.CriticalIf(daemon.Name != "systemd-resolved"),
+		// Without systemd, planned restarts are counted too. These servers exit whenever their shared datastore is away.
+		Confidence: check.ConfirmedIf(p.Node.Systemd && !slices.Contains([]string{"k3s", "rke2-server", "k0scontroller"}, name)),
+		Evidence:   []report.Evidence{check.Observed("systemd", "%s has been restarted %d times", name, daemon.Restarts)},
+	})
+	return history
+}

@@ -1,0 +1,49 @@
+// Package limits checks the kernel's limits on descriptors, inotify, processes and keys.
+package limits
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/nodetriage/nodetriage/bpf-free-probes/limits"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/fix"
+	"github.com/nodetriage/nodetriage/pkg/internal/platform"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// topHolder names the first holder, if there is one. It gives no count, which would change the summary at every look.
+func topHolder(p *check.Pass, holders []limits.Holder) string {
+	if len(holders) == 0 {
+		return ""
+	}
+	return p.Process(holders[0].Process, holders[0].Owner)
+}
+
+// withHolders returns the evidence of a limit, followed by that of each holder.
+func withHolders(p *check.Pass, limit report.Evidence, what string, holders []limits.Holder) []report.Evidence {
+	evidence := []report.Evidence{limit}
+	for _, holder := range holders {
+		has := "has"
+		if holder.Others > 0 {
+			has = fmt.Sprintf("and %d more beside it have", holder.Others)
+		}
+		evidence = append(evidence, check.Observed("/proc/"+strconv.Itoa(holder.PID), "%s %s %d %s", p.Process(holder.Process, holder.Owner), has, holder.Count, what))
+	}
+	return evidence
+}
+
+// restartHolder is the step that frees what the top holder has, if it can be restarted.
+func restartHolder(p *check.Pass, holders []limits.Holder) fix.Steps {
+	if len(holders) == 0 {
+		return ""
+	}
+	if pod := p.Roster.ByUID(holders[0].PodUID); pod != nil {
+		return check.DeletePod(pod)
+	}
+	if unit := holders[0].Unit; strings.HasSuffix(unit, ".service") {
+		return p.Platform.Restart(platform.Service{Name: strings.TrimSuffix(unit, ".service"), Unit: unit})
+	}
+	return ""
+}

@@ -1,0 +1,85 @@
+package limits
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/nodetriage/nodetriage/bpf-free-probes/limits"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/say"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/fix"
+	"github.com/nodetriage/nodetriage/pkg/internal/roster"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// Inotify finds a user who is near a quota of instances or watches.
+func Inotify() check.Check {
+	return check.Check{Code: code.InotifyExhausted, Needs: check.Readings(sources.Census), Run: func(p *check.Pass) {
+		for _, user := range sources.Census.In(p).Value.Inotify {
+			inotifyQuota(p, &user, "instances", user.Instances, user.ByInstances)
+			inotifyQuota(p, &user, "watches", user.Watches, user.ByWatches)
+		}
+	}}
+}
+
+func inotifyQuota(p *check.Pass, user *limits.InotifyUser, resource string, usage limits.Usage, holders []limits.Holder) {
+	subject, sysctl := fmt.Sprintf("%s of UID %d", resource, user.UID), "fs.inotify.max_user_"+resource
+	if !p.Exhausted(subject, usage.Ratio()) {
+		return
+	}
+	f := check.Finding{
+		Subject: subject, Evidence: withHolders(p, check.Observed(sysctl, "%d of %d in use", usage.Used, usage.Limit), resource, holders),
+		Text: p.Say(say.InotifyExhaustedQuota(user.UID, resource, sysctl, usage.Limit, topHolder(p, holders),
+			p.Platform.SetSysctl(sysctl, 4*usage.Limit), restartHolder(p, holders))),
+	}
+	workloads, refused := map[string]bool{}, false
+	for _, uid := range user.PodUIDs {
+		if pod := p.Roster.ByUID(uid); pod != nil {
+			workloads[roster.Workload(pod)], f.Pods = true, append(f.Pods, pod.Key())
+		}
+	}
+	for _, signal := range p.Signals() {
+		if user.UID == 0 && signal.Subject == resource { // the daemons run as root
+			f.Evidence, refused = append(f.Evidence, signal.Evidence), true
+		}
+	}
+	for _, run := range p.Roster.Runs {
+		if words := run.Said(code.InotifyExhausted); words != nil && run.Failing {
+			f.Pods, f.Evidence, refused = append(f.Pods, run.Pod.Key()), append(f.Evidence, words.Evidence), true
+		}
+	}
+	f.Severity = check.CriticalIf(user.UID == 0 || len(workloads) > 1)
+	if f.Severity == report.Critical && usage.Used < usage.Limit && !refused {
+		f.Confidence = report.Suspected // a busy node can live just below the limit
+	}
+	p.Report(f)
+}
+
+// Keyring finds a user who is near a quota of kernel keys.
+func Keyring() check.Check {
+	return check.Check{Code: code.KeyringExhausted, Needs: check.Readings(sources.Limits), Run: keyring}
+}
+
+func keyring(p *check.Pass) {
+	tenfold := func(sysctl string, usage limits.Usage) fix.Steps {
+		return p.Platform.SetSysctl(sysctl, min(10*usage.Limit, math.MaxInt32)) // the kernel refuses more
+	}
+	for _, user := range sources.Limits.In(p).Value.Keys {
+		subject, prefix, share := fmt.Sprint("UID ", user.UID), "kernel.keys.", max(user.Keys.Ratio(), user.Bytes.Ratio())
+		if !p.Exhausted(subject, share) {
+			continue
+		}
+		if user.UID == 0 {
+			prefix += "root_"
+		}
+		raise := fix.Join(tenfold(prefix+"maxkeys", user.Keys), tenfold(prefix+"maxbytes", user.Bytes))
+		p.Report(check.Finding{
+			Subject: subject, Severity: check.CriticalIf(user.UID == 0 && share >= 0.99),
+			Text: p.Say(say.KeyringExhaustedQuota(user.UID, prefix+"maxkeys", user.Keys.Limit, user.Bytes.Limit, raise)),
+			Evidence: []report.Evidence{check.Observed("/proc/key-users", "%d of %d keys, %d of %d bytes",
+				user.Keys.Used, user.Keys.Limit, user.Bytes.Used, user.Bytes.Limit)},
+		})
+	}
+}

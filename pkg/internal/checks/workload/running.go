@@ -1,0 +1,97 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/say"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/fix"
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
+	"github.com/nodetriage/nodetriage/pkg/internal/roster"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// OOMKilled finds a container that is killed at its own memory limit.
+func OOMKilled() check.Check {
+	return fault{code: code.WorkloadOOMKilled, judge: oomKilled}.check(code.WrongArchitecture, code.WorkloadConfigError, code.WorkloadImagePull)
+}
+
+func oomKilled(p *check.Pass, run *roster.Run) *check.Finding {
+	if !run.Failing || !run.OOMKilled() || p.KilledWithoutLimit(run) || run.Limit == roster.NoneShown && p.FindingOf(code.SystemOOM) != nil {
+		return nil
+	}
+	return &check.Finding{
+		Text:     p.Say(say.WorkloadOOMKilledOwnLimit(nameOf(run), run.Container.MemoryLimit, run.Pod.Namespace, run.Pod.Name)),
+		Severity: check.CriticalIf(run.StaysDown), Evidence: []report.Evidence{run.ExitEvidence()},
+	}
+}
+
+// CrashLoop finds a container that keeps dying, and that nothing else explains.
+func CrashLoop() check.Check {
+	return fault{code: code.WorkloadCrashLoop, judge: crashLoop, explained: causeIsKnown, claimed: claimedAsOnlyApp}.
+		check(code.WrongArchitecture, code.WorkloadConfigError, code.WorkloadImagePull, code.WorkloadOOMKilled)
+}
+
+// causeIsKnown reports whether a line about some pod's crashes adds nothing to the findings so far.
+func causeIsKnown(p *check.Pass, s *check.Signal) bool {
+	return len(s.Pods) == 0 && slices.ContainsFunc(p.Earlier(), func(f check.Found) bool {
+		return f.Scope == report.ScopeWorkload || f.Confidence == report.Confirmed && p.Codes.Lookup(f.Code).Reaches(p.Code) != nil
+	})
+}
+
+// claimedAsOnlyApp knows that if only one app crashes, output which names no pod is that app's.
+func claimedAsOnlyApp(p *check.Pass, pod *pods.Pod, evidence report.Evidence) bool {
+	app := p.Roster.AppOf(pod)
+	return !slices.ContainsFunc(p.Roster.Runs, func(run *roster.Run) bool { return run.Looping && p.Roster.AppOf(run.Pod) != app }) &&
+		p.Claims(pod.Key(), evidence)
+}
+
+func crashLoop(p *check.Pass, run *roster.Run) *check.Finding {
+	if !run.Looping || p.KilledWithoutLimit(run) || isBlamed(p, run.Pod) || claimedAsOnlyApp(p, run.Pod, run.ExitEvidence()) {
+		return nil
+	}
+	pod, name, which := run.Pod, nameOf(run), []string{"--all-containers"}
+	if run.Container.Name != "" {
+		which = []string{"-c", run.Container.Name}
+	}
+	readLog := fix.Kubectl(pod.Namespace, append([]string{"logs", pod.Name, "--previous"}, which...)...)
+	describe := fix.Kubectl(pod.Namespace, "describe", "pod", pod.Name)
+	f := &check.Finding{Evidence: []report.Evidence{run.ExitEvidence()}}
+	switch last := run.LastExit(); {
+	case run.Ending == roster.FailedProbe:
+		f.Text = p.Say(say.WorkloadCrashLoopProbeFails(name, cmp.Or(run.Container.Probe, "liveness"), describe))
+	case run.Ending == roster.SandboxChanged:
+		f.Text, f.Confidence = p.Say(say.WorkloadCrashLoopSandboxDies(name, readLog)), report.Suspected
+	case last != nil && last.StartError != "":
+		f.Text = p.Say(say.WorkloadCrashLoopCannotStart(name, describe))
+	case last != nil && last.Code >= 0:
+		f.Text = p.Say(say.WorkloadCrashLoopExitCode(name, decodeExit(last.Code), readLog))
+	default:
+		f.Text = p.Say(say.WorkloadCrashLoopExits(name, readLog))
+	}
+	return f
+}
+
+// decodeExit says what an exit code usually means.
+func decodeExit(exit int) string {
+	const signaled = 128
+	known := map[int]string{
+		0: "it ends although it should keep running", 1: "the app's own error", 2: "the app's own error, often a bad argument",
+		126: "its command cannot be executed", 127: "a command was not found", 255: "the app's own error, or its end was not seen",
+		signaled + 2: "SIGINT", signaled + 4: "SIGILL, an instruction that this CPU lacks", signaled + 6: "SIGABRT, the app aborts itself",
+		signaled + 7: "SIGBUS, a bad access to mapped memory, such as a full /dev/shm", signaled + 8: "SIGFPE, an arithmetic fault",
+		signaled + 9: "SIGKILL", signaled + 11: "SIGSEGV, a segmentation fault", signaled + 13: "SIGPIPE", signaled + 15: "SIGTERM",
+		signaled + 31: "SIGSYS, a system call that seccomp forbids",
+	}
+	switch {
+	case known[exit] != "":
+		return fmt.Sprintf("code %d (%s)", exit, known[exit])
+	case exit > signaled && exit <= signaled+64:
+		return fmt.Sprintf("code %d (signal %d)", exit, exit-signaled)
+	default:
+		return fmt.Sprintf("code %d (the app's own)", exit)
+	}
+}

@@ -1,0 +1,89 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog/say"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
+	"github.com/nodetriage/nodetriage/pkg/internal/logs"
+	"github.com/nodetriage/nodetriage/pkg/internal/roster"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// WrongArchitecture finds an image that is built for another CPU.
+func WrongArchitecture() check.Check {
+	return fault{code: code.WrongArchitecture, judge: statusSays}.check()
+}
+
+// statusSays words the finding from the container's status or last words, if a rule of the code knows them.
+func statusSays(p *check.Pass, run *roster.Run) *check.Finding {
+	messages := []string{run.Container.Message}
+	if last := run.LastExit(); last != nil && run.Failing {
+		messages = append(messages, last.StartError)
+	}
+	for _, message := range messages {
+		if message == "" {
+			continue
+		}
+		if signal := logs.Recognize(p.Code, cmp.Or(run.Pod.Seen.Source, "status of "+run.Pod.Key()), "Error: "+message); signal != nil {
+			return asLogged(p, signal, run.Pod, run.Container.Name)
+		}
+	}
+	if words := run.Said(p.Code.Code); words != nil && run.Failing {
+		return asLogged(p, words, run.Pod, run.Container.Name)
+	}
+	return nil
+}
+
+// ConfigError finds a container that cannot be created as its spec describes it.
+func ConfigError() check.Check {
+	return fault{code: code.WorkloadConfigError, judge: configError}.check(code.WrongArchitecture)
+}
+
+func configError(p *check.Pass, run *roster.Run) *check.Finding {
+	if f := statusSays(p, run); f != nil {
+		return f
+	}
+	switch run.Container.Waiting {
+	case "CreateContainerConfigError":
+		if run.Said(code.WorkloadConfigError) == nil {
+			return &check.Finding{Text: p.Say(say.WorkloadConfigErrorWaiting(nameOf(run), run.Pod.Namespace, run.Pod.Name)), Evidence: []report.Evidence{run.StatusEvidence()}}
+		}
+	case "ContainerCreating":
+		// A volume's failure is in no status, only in the kubelet's log. The status bears out a line that is not enough by itself.
+		for _, signal := range p.Recent(3 * time.Minute) {
+			if !signal.Sufficient && slices.Contains(signal.Pods, run.Pod.Key()) {
+				return asLogged(p, &signal.Signal, run.Pod, run.Container.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// ImagePull finds an image that cannot be pulled, unless a fault of the node explains that.
+func ImagePull() check.Check {
+	return fault{code: code.WorkloadImagePull, judge: imagePull, explained: func(p *check.Pass, s *check.Signal) bool {
+		return !failure.ImageRefused(s.Evidence.Text) && p.Explains(&failure.Failure{Stage: failure.Image, Manner: failure.Error})
+	}}.check(code.WrongArchitecture, code.WorkloadConfigError)
+}
+
+func imagePull(p *check.Pass, run *roster.Run) *check.Finding {
+	c := &run.Container
+	if !c.LacksImage() {
+		return nil
+	}
+	if f, _ := failure.FromContainer(run.Pod, c); p.Explains(&f) {
+		return nil
+	}
+	name := c.Image
+	if words := run.Said(code.WorkloadImagePull); words != nil {
+		name = cmp.Or(name, words.Values["image"])
+	}
+	return &check.Finding{
+		Text: p.Say(say.WorkloadImagePullWaiting(nameOf(run), name, run.Pod.Namespace, run.Pod.Name, c.Image)), Evidence: []report.Evidence{run.StatusEvidence()},
+	}
+}

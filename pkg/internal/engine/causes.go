@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/failure"
+	"github.com/nodetriage/nodetriage/pkg/internal/order"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+func (d *decision) Explains(f *failure.Failure) bool {
+	for i := range d.next.open {
+		open := &d.next.open[i]
+		if open.Scope == report.ScopeNode && slices.ContainsFunc(d.Codes.Lookup(open.Code).BreaksLike(f), func(b catalog.Break) bool {
+			sure := open.Confidence == report.Confirmed && (b.AsWarning || open.Severity == report.Critical)
+			return b.Pods == catalog.AnyPod && (sure || d.pasted())
+		}) {
+			open.add([]string{f.Pod})
+			return true
+		}
+	}
+	return false
+}
+
+func (d *decision) Claims(pod string, evidence report.Evidence) bool {
+	for i := range d.next.open {
+		open := &d.next.open[i]
+		code := d.Codes.Lookup(open.Code)
+		// A workload's finding has a subject if its lines named a pod. A node's counts if a pod may have printed them.
+		unnamed := open.Scope == report.ScopeWorkload && open.Subject == "" ||
+			open.Scope == report.ScopeNode && slices.ContainsFunc(d.signals[code], func(s check.Signal) bool { return s.Origin&^catalog.Pod == 0 })
+		if unnamed && slices.Contains(code.Reaches(d.code), catalog.OnlyApp) {
+			open.add([]string{pod}, evidence)
+			return true
+		}
+	}
+	return false
+}
+
+// correlate points symptoms at their causes, drops the findings that add nothing to theirs, and puts root causes first.
+func (d *diagnosis) correlate() []report.Finding {
+	findings := make([]report.Finding, len(d.next.open))
+	for i := range findings {
+		findings[i] = d.next.open[i].Finding
+	}
+	if len(findings) < 2 {
+		return findings
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return d.Codes.Lookup(b.Code).Depth - d.Codes.Lookup(a.Code).Depth })
+	for i := range findings {
+		if at := slices.IndexFunc(findings, func(cause report.Finding) bool { return d.causes(&cause, &findings[i]) }); at >= 0 {
+			findings[i].CausedBy = findings[at].Code
+		}
+	}
+	findings = d.dropRedundant(findings)
+	slices.SortStableFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(
+			order.TrueFirst(a.Scope == report.ScopeNode, b.Scope == report.ScopeNode),
+			order.TrueFirst(a.CausedBy == "", b.CausedBy == ""),
+			order.TrueFirst(a.Faulty(), b.Faulty()),
+			order.TrueFirst(a.Severity == report.Critical, b.Severity == report.Critical),
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Subject, b.Subject))
+	})
+	return findings
+}
+
+func (d *diagnosis) causes(cause, symptom *report.Finding) bool {
+	// A suspicion accounts only for another suspicion about the node.
+	if cause.Confidence != report.Confirmed && (symptom.Scope != report.ScopeNode || symptom.Confidence != report.Suspected) {
+		return false
+	}
+	return slices.ContainsFunc(d.Codes.Lookup(cause.Code).Reaches(d.Codes.Lookup(symptom.Code)), func(reach catalog.Reach) bool {
+		switch reach {
+		case catalog.Everything:
+			// A limit that is merely near does not explain what is already failing.
+			return cause.Severity == report.Critical || symptom.Severity == report.Warning
+		case catalog.SameSubject:
+			return cause.Subject == symptom.Subject
+		case catalog.SamePods:
+			return len(symptom.Pods) > 0 && !slices.ContainsFunc(symptom.Pods, func(pod string) bool { return !slices.Contains(cause.Pods, pod) })
+		default: // Claims has seen to it
+			return false
+		}
+	})
+}
+
+// dropRedundant drops the workload findings that a node finding explains, and vague suspicions from pasted lines
+// whose cause is known. Their own symptoms pass to that cause.
+func (d *diagnosis) dropRedundant(findings []report.Finding) []report.Finding {
+	kept, replacement := make([]report.Finding, 0, len(findings)), map[string]string{}
+	for _, f := range findings {
+		code := d.Codes.Lookup(f.Code)
+		vague := d.pasted() && code.Vague && f.Confidence == report.Suspected
+		if vague && f.CausedBy == "" {
+			at := slices.IndexFunc(findings, func(other report.Finding) bool {
+				return other.Faulty() && slices.ContainsFunc(code.MistakenFor, d.Codes.Lookup(other.Code).Is)
+			})
+			if at >= 0 {
+				f.CausedBy = findings[at].Code
+			}
+		}
+		if f.CausedBy != "" && (vague || f.Scope == report.ScopeWorkload) {
+			replacement[f.Code] = f.CausedBy
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	for i := range kept {
+		f := &kept[i]
+		for range replacement {
+			if f.CausedBy != "" && !slices.ContainsFunc(kept, func(cause report.Finding) bool { return cause.Code == f.CausedBy }) {
+				f.CausedBy = replacement[f.CausedBy]
+			}
+		}
+		if f.CausedBy == f.Code {
+			f.CausedBy = ""
+		}
+	}
+	return kept
+}

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// decision is the work on one code. It is the check.Engine of that code's checks.
+type decision struct {
+	*diagnosis
+	code *catalog.Code
+	// follows is that of the check that is running.
+	follows []string
+	// remaining are the code's signals that have been neither refuted nor discarded.
+	remaining []check.Signal
+	// unknown holds the subjects that could not be decided.
+	unknown    []string
+	allUnknown bool
+}
+
+func (d *diagnosis) decide(s step) {
+	dec := &decision{diagnosis: d, code: s.code, remaining: d.signals[s.code]}
+	pass := &check.Pass{Facts: d.facts, Engine: dec, Code: s.code}
+	for _, c := range s.checks {
+		dec.follows = c.Follows
+		if c.Refutes != nil && !d.pasted() {
+			dec.Discard(func(signal *check.Signal) bool { return c.Refutes(pass, signal) })
+		}
+		if d.blind(&c) {
+			dec.CannotTellAny()
+		} else if c.Run != nil {
+			c.Run(pass)
+		}
+	}
+	dec.reportSignals()
+	dec.keepUnknown()
+}
+
+func (d *diagnosis) blind(c *check.Check) bool {
+	// A copy of a node promises no file, so an error in reading it only means that it lacks one.
+	return slices.ContainsFunc(c.Needs, func(key snapshot.Name) bool { return !key.StatusIn(d.facts).OK() }) ||
+		!d.pasted() && slices.ContainsFunc(c.Uses, func(key snapshot.Name) bool { return key.StatusIn(d.facts).Failed() })
+}
+
+func (d *decision) CannotTell(subject string) { d.unknown = append(d.unknown, subject) }
+
+func (d *decision) CannotTellAny() { d.allUnknown = true }
+
+// keepUnknown carries over the findings that could be neither confirmed nor cleared, before any later check looks for them.
+func (d *decision) keepUnknown() {
+	for _, open := range d.before.open {
+		if open.Code != d.code.Code || d.next.find(open.Code, open.Subject) != nil {
+			continue
+		}
+		// What was logged before a reboot is over, whether or not the log can be read.
+		logsBlind := open.fromLogs && d.logs.Err != nil && !open.Since.Before(d.facts.Node.Booted)
+		if d.allUnknown || logsBlind || slices.Contains(d.unknown, open.Subject) {
+			d.next.open = append(d.next.open, open)
+		}
+	}
+}
+
+func (d *decision) Previous() (found []check.Found) {
+	for i := range d.before.open {
+		if open := &d.before.open[i]; open.Code == d.code.Code {
+			found = append(found, open.Found)
+		}
+	}
+	return found
+}
+
+func (d *decision) Earlier() (found []check.Found) {
+	for i := range d.next.open {
+		open := &d.next.open[i]
+		followed := slices.Contains(d.follows, open.Code) || d.code.Scope() == report.ScopeWorkload && open.Scope == report.ScopeNode
+		if followed && d.Codes.Lookup(open.Code).BuiltIn {
+			found = append(found, open.Found)
+		}
+	}
+	return found
+}
+
+func (d *decision) Lasted(subject string, grace time.Duration) (since time.Time, enough bool) {
+	id, now := identity{d.code.Code, subject}, d.facts.Now
+	since = cmp.Or(d.before.firstSeen[id], now)
+	d.next.firstSeen[id] = since
+	return since, d.mode != snapshot.Watching || now.Sub(since) >= grace || d.before.find(id.code, subject) != nil
+}

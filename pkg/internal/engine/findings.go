@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// Bounds on a report.
+const (
+	maxPerCode  = 50
+	maxEvidence = 6
+	maxPods     = 250
+	maxSummary  = 600
+)
+
+func (d *decision) Report(f check.Finding) {
+	if f.NeedsTime && d.mode != snapshot.Watching {
+		f.Confidence = report.Suspected
+	}
+	if f.Grace > 0 {
+		since, enough := d.Lasted(f.Subject, f.Grace)
+		if !enough {
+			return
+		}
+		if !d.pasted() {
+			f.Since = cmp.Or(f.Since, since)
+		}
+	}
+	d.open(&f)
+}
+
+// open takes a finding, unless its code is disabled or has too many, or its subject has one already. Then it returns nil.
+func (d *decision) open(f *check.Finding) *openFinding {
+	code, subject, count := d.code, safetext.Line(f.Subject), 0
+	for i := range d.next.open {
+		if d.next.open[i].Code == code.Code {
+			count++
+		}
+	}
+	previous := d.before.find(code.Code, subject)
+	if slices.Contains(d.Disabled, code.Code) || d.next.find(code.Code, subject) != nil || count >= maxPerCode && previous == nil {
+		return nil
+	}
+	taken := report.Finding{
+		Code: code.Code, Subject: subject, Area: code.Area, Scope: code.Scope(), Runbook: code.Runbook,
+		Severity: cmp.Or(d.Severities[code.Code], f.Severity, code.Severity), Confidence: cmp.Or(f.Confidence, report.Confirmed),
+		Summary: safetext.Cut(safetext.Line(f.Summary), maxSummary), Fix: safetext.Lines(string(f.Fix)), Confirm: f.Confirm,
+		Since: d.since(f, previous),
+	}
+	if taken.Fix == "" {
+		taken.Fix = safetext.Lines(code.Fix.Fill(d.facts.Platform))
+	}
+	if taken.Confidence == report.Suspected && taken.Confirm == "" {
+		taken.Confirm = code.Confirm.FillCommand(d.facts.Platform)
+	}
+	d.next.open = append(d.next.open, openFinding{check.Found{Finding: taken, Wording: f.Wording}, f.FromLogs})
+	open := &d.next.open[len(d.next.open)-1]
+	open.add(f.Pods, f.Evidence...)
+	return open
+}
+
+func (d *diagnosis) since(f *check.Finding, previous *openFinding) time.Time {
+	since := f.Since
+	if previous != nil {
+		since = previous.Since
+	}
+	if !d.pasted() {
+		since = cmp.Or(since, d.facts.Now)
+	}
+	if since.Year() < 2000 {
+		return time.Time{} // dmesg counts from the boot
+	}
+	return since.UTC().Truncate(time.Second)
+}
+
+// add gives a finding more pods and evidence, within bounds and without repeats.
+func (f *openFinding) add(pods []string, evidence ...report.Evidence) {
+	all := slices.Clone(f.Pods)
+	for _, pod := range pods {
+		if pod != "" {
+			all = append(all, safetext.Line(pod))
+		}
+	}
+	slices.Sort(all)
+	all = slices.Compact(all)
+	f.Pods = all[:min(len(all), maxPods)]
+	for _, e := range evidence {
+		e = report.Evidence{Source: safetext.Line(e.Source), Text: safetext.Line(e.Text)}
+		if e.Source != "" && len(f.Evidence) < maxEvidence && !slices.Contains(f.Evidence, e) {
+			f.Evidence = append(slices.Clip(f.Evidence), e)
+		}
+	}
+}

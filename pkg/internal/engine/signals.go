@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
+	"github.com/nodetriage/nodetriage/pkg/internal/check"
+	"github.com/nodetriage/nodetriage/pkg/internal/logs"
+	"github.com/nodetriage/nodetriage/pkg/internal/order"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/report"
+)
+
+// currentSignals returns the signals that no later line says are over. On a running node, the tally has seen to that.
+func (d *diagnosis) currentSignals() []logs.Signal {
+	all := d.logs.Value.Signals
+	return slices.DeleteFunc(slices.Clone(all), func(signal logs.Signal) bool {
+		return signal.Rule.Recovery || d.pasted() && slices.ContainsFunc(all, func(end logs.Signal) bool {
+			return end.Rule.Recovery && end.Rule.Code == signal.Rule.Code && (end.Subject == "" || end.Subject == signal.Subject) && later(&end, &signal)
+		})
+	})
+}
+
+func later(a, b *logs.Signal) bool {
+	if a.Last.IsZero() || b.Last.IsZero() || a.Last.Equal(b.Last) {
+		return a.Position > b.Position
+	}
+	return a.Last.After(b.Last)
+}
+
+// weigh sorts signals by code, and says of each whether it is enough for a finding.
+func (d *diagnosis) weigh(signals []logs.Signal) {
+	d.signals = map[*catalog.Code][]check.Signal{}
+	for _, s := range signals {
+		weighed, rule := check.Signal{Signal: s}, s.Rule
+		if d.pasted() {
+			weighed.Sufficient = s.Count >= rule.Repeats && !d.wasBrief(&s)
+		} else {
+			lasting := s.Count >= rule.Count && s.Last.Sub(s.First) >= rule.For
+			weighed.Sufficient, weighed.Age = s.Own && (lasting || d.before.find(rule.Code.Code, s.Subject) != nil), d.facts.Now.Sub(s.Last)
+		}
+		d.signals[rule.Code] = append(d.signals[rule.Code], weighed)
+	}
+}
+
+// wasBrief reports whether pasted lines were a short burst that the log outlasts, or that came as the kubelet started.
+func (d *diagnosis) wasBrief(s *logs.Signal) bool {
+	// A gap of months means a second excerpt or a wrongly guessed year, not that the fault ended.
+	const months = 60 * 24 * time.Hour
+	if s.Last.IsZero() || s.Last.Sub(s.First) >= s.Rule.For {
+		return false
+	}
+	silence := s.Until.Sub(s.Last)
+	return silence >= s.Rule.For && silence < months || slices.ContainsFunc(d.logs.Value.Signals, func(start logs.Signal) bool {
+		return start.Rule.Startup && s.Last.Sub(start.Last).Abs() < s.Rule.For
+	})
+}
+
+func (d *decision) Signals() []check.Signal { return d.remaining }
+
+func (d *decision) SignalsOf(name string) []check.Signal {
+	if code := d.Codes.Lookup(name); code != nil && code.BuiltIn {
+		return d.signals[code]
+	}
+	return nil
+}
+
+func (d *decision) Discard(unwanted func(*check.Signal) bool) {
+	d.remaining = slices.DeleteFunc(slices.Clone(d.remaining), func(s check.Signal) bool { return unwanted(&s) })
+}
+
+func (d *decision) FellSilent(s *check.Signal, silence time.Duration) bool {
+	// A kubelet that is not running is silent anyway. That ends no fault, but nor does it bring back one that had ended.
+	alreadyOver := d.mode == snapshot.Watching && d.before.first(d.code.Code) == nil
+	return s.Age > silence && d.logs.OK() && (d.facts.Node.Kubelet.PID != 0 || alreadyOver)
+}
+
+// reportSignals makes the code's signals evidence for its findings, or else findings of their own. The strongest go first.
+func (d *decision) reportSignals() {
+	signals := slices.Clone(d.remaining)
+	slices.SortStableFunc(signals, func(a, b check.Signal) int {
+		return cmp.Or(order.TrueFirst(a.Sufficient, b.Sufficient), order.TrueFirst(a.Subject != "", b.Subject != ""),
+			order.TrueFirst(a.Rule.Confidence == report.Confirmed, b.Rule.Confidence == report.Confirmed),
+			order.TrueFirst(a.Rule.Severity == report.Critical, b.Rule.Severity == report.Critical))
+	})
+	for i := range signals {
+		signal := &signals[i]
+		open := d.next.find(d.code.Code, signal.Subject)
+		if open == nil && signal.Subject == "" {
+			open = d.next.first(d.code.Code)
+		}
+		if open == nil && signal.Sufficient {
+			f := d.facts.AsLogged(&signal.Signal)
+			f.FromLogs = true
+			open = d.open(&f)
+		}
+		if open != nil {
+			open.add(d.facts.Roster.NamedBy(&signal.Signal), signal.Evidence)
+		}
+	}
+}

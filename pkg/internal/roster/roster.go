@@ -1,0 +1,131 @@
+// Package roster joins all that is known of a node's pods: the API's list, the runtime's containers and exits, or pasted
+// statuses. It says how each container fares in the same terms whichever it came from, so that checks need not ask.
+package roster
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/logs"
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+	"github.com/nodetriage/nodetriage/pkg/internal/sources"
+)
+
+// Roster is the node's pods: those of the API, and those that only the runtime knows.
+type Roster struct {
+	Pods []*pods.Pod
+	// Runs has every container of the pods that are meant to be here.
+	Runs []*Run
+
+	// byUID goes by the UID of a pod's directory and sandbox.
+	byUID, byKey map[string]*pods.Pod
+	// listed holds the UIDs that the API's list has.
+	listed map[string]bool
+	pasted bool
+	now    time.Time
+}
+
+// New returns the roster of a snapshot. The signals are those of its logs that are not over.
+func New(s *snapshot.Snapshot, signals []logs.Signal) *Roster {
+	list, runtime := sources.Pods.In(s), sources.Containers.In(s)
+	size := len(list.Value)
+	r := &Roster{
+		pasted: s.Mode == snapshot.Saved, now: s.Now,
+		byUID: make(map[string]*pods.Pod, size), byKey: make(map[string]*pods.Pod, size), listed: make(map[string]bool, size),
+	}
+	for i := range list.Value {
+		r.add(&list.Value[i])
+		r.listed[list.Value[i].DiskUID] = true
+	}
+	for _, sandbox := range runtime.Value.Sandboxes {
+		if r.byUID[sandbox.Pod.UID] == nil {
+			pod := pods.Named(sandbox.Pod.Namespace + "/" + sandbox.Pod.Name)
+			pod.DiskUID, pod.Static, pod.Created = sandbox.Pod.UID, sandbox.Static, sandbox.Created
+			// With a current list, any other pod is one that was deleted.
+			pod.Deleted = list.OK() && !sandbox.Static
+			r.add(&pod)
+		}
+	}
+	r.collectRuns(runtime, sources.Logs.In(s).Value.Stopped)
+	for _, run := range r.Runs {
+		if r.pasted {
+			run.judgePasted(signals)
+		} else {
+			run.judgeWatched(s.Now, sources.Logs.In(s))
+		}
+	}
+	return r
+}
+
+func (r *Roster) add(pod *pods.Pod) {
+	r.Pods = append(r.Pods, pod)
+	if pod.DiskUID != "" {
+		r.byUID[pod.DiskUID] = pod
+	}
+	if r.byKey[pod.Key()] == nil {
+		r.byKey[pod.Key()] = pod
+	}
+}
+
+// ByUID returns the pod whose directory and sandbox have that UID, or nil.
+func (r *Roster) ByUID(uid string) *pods.Pod { return r.byUID[uid] }
+
+// ByKey returns the pod of that namespace/name, or nil.
+func (r *Roster) ByKey(key string) *pods.Pod { return r.byKey[key] }
+
+// Listed reports whether the API's list has the pod.
+func (r *Roster) Listed(uid string) bool { return r.listed[uid] }
+
+// Name returns a pod's namespace/name, or "" if its UID is not known.
+func (r *Roster) Name(uid string) string {
+	if pod := r.byUID[uid]; pod != nil {
+		return pod.Key()
+	}
+	return ""
+}
+
+// NameOrUID is Name, or else the UID itself.
+func (r *Roster) NameOrUID(uid string) string { return cmp.Or(r.Name(uid), uid) }
+
+// NotStarted returns the pods that are waiting for their containers to be created.
+func (r *Roster) NotStarted() []string {
+	var names []string
+	for _, pod := range r.Pods {
+		if !pod.Deleted && slices.ContainsFunc(pod.Containers, func(c pods.Container) bool { return c.Waiting == "ContainerCreating" }) {
+			names = append(names, pod.Key())
+		}
+	}
+	return names
+}
+
+// CreatedWithin counts the pods that are known to be younger than the given age.
+func (r *Roster) CreatedWithin(age time.Duration) (count int) {
+	for _, pod := range r.Pods {
+		if !r.pasted && r.now.Sub(pod.Created) < age {
+			count++
+		}
+	}
+	return count
+}
+
+// CrashLooping counts the workloads that have a container which keeps dying.
+func (r *Roster) CrashLooping() int {
+	workloads := map[string]bool{}
+	for _, run := range r.Runs {
+		if run.Looping {
+			workloads[Workload(run.Pod)] = true
+		}
+	}
+	return len(workloads)
+}
+
+// NamedBy returns the pods that a signal's lines name. On a running node, only real ones count.
+func (r *Roster) NamedBy(signal *logs.Signal) []string {
+	names := slices.DeleteFunc(slices.Clone(signal.Pods), func(name string) bool { return !r.pasted && r.byKey[name] == nil })
+	if pod := r.byUID[signal.PodUID()]; pod != nil {
+		names = append(names, pod.Key())
+	}
+	return names
+}

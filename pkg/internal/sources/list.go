@@ -1,0 +1,39 @@
+package sources
+
+import (
+	"github.com/nodetriage/nodetriage/bpf-free-probes/daemons"
+	"github.com/nodetriage/nodetriage/bpf-free-probes/limits"
+	"github.com/nodetriage/nodetriage/bpf-free-probes/mounts"
+	"github.com/nodetriage/nodetriage/bpf-free-probes/network"
+	"github.com/nodetriage/nodetriage/bpf-free-probes/storage"
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
+	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
+)
+
+// The readings of the sources that are in the list.
+const (
+	Daemons    snapshot.Key[daemons.Facts]       = "daemons"
+	Logs       snapshot.Key[snapshot.Logs]       = "logs"
+	Pods       snapshot.Key[[]pods.Pod]          = "pods"
+	Containers snapshot.Key[snapshot.Containers] = "containers"
+	DNS        snapshot.Key[snapshot.DNS]        = "dns"
+	Upstream   snapshot.Key[snapshot.Upstream]   = "upstream"
+	Mounts     snapshot.Key[mounts.Facts]        = "mounts"
+	// Leftovers are by pod UID, for the pods that should be gone and are not.
+	Leftovers snapshot.Key[map[string]mounts.Leftovers] = "leftovers"
+	Limits    snapshot.Key[limits.Facts]                = "limits"
+	Census    snapshot.Key[limits.Census]               = "census"
+	Memory    snapshot.Key[snapshot.Memory]             = "memory"
+	Network   snapshot.Key[network.Facts]               = "network"
+	Storage   snapshot.Key[[]storage.Filesystem]        = "storage"
+)
+
+// list returns the sources that several checks share, in the order of a report. Each comes after those that it needs.
+func list(o *Options) []Source {
+	return []Source{
+		daemonsSource(o), logsSource(o), podsSource(), containersSource(o), dnsSource(), upstreamSource(),
+		mountsSource(), limitsSource(), censusSource(o), leftoversSource(), memorySource(), networkSource(), storageSource(),
+	}
+}
+
+func after(names ...snapshot.Name) []snapshot.Name { return names }
