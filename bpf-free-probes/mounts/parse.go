@@ -8,11 +8,15 @@ import (
 	"strconv"
 )
 
-// parsePortably needs only the start of each line, up to the filesystem's type.
-func parsePortably(table io.Reader, podsDir string) (Facts, error) {
-	mounts := newTally(podsDir)
+func scanLines(table io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(table)
 	lines.Buffer(make([]byte, 32<<10), 1<<20) // an overlay lists all its layers
+	return lines
+}
+
+// parsePortably is for the systems where mountinfo has no reader. It needs only the start of each line, up to the filesystem's type.
+func parsePortably(table io.Reader, podsDir string) (Facts, error) {
+	mounts, lines := newTally(podsDir), scanLines(table)
 	for lines.Scan() {
 		if len(lines.Bytes()) == 0 {
 			continue

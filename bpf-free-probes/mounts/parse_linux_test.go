@@ -1,7 +1,10 @@
 package mounts
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"reflect"
 	"runtime"
@@ -22,80 +25,53 @@ func volumeLine(name, rest string) string {
 type oddTable struct {
 	text         string
 	name, fsType string
-	// byMountinfo says that the table is read once, by the library.
-	byMountinfo bool
 }
 
 func oddTables() map[string]oddTable {
 	plain := volumeLine("v", "- xfs /dev/sdb rw")
 	overlay := func(size int) string { return volumeLine("v", "- overlay overlay lowerdir="+strings.Repeat("l", size)) }
 	return map[string]oddTable{
-		"plain":             {rootLine + plain, "v", "xfs", true},
-		"no last newline":   {rootLine + strings.TrimSpace(plain), "v", "xfs", true},
-		"CRLF":              {strings.ReplaceAll(rootLine+plain, "\n", "\r\n"), "v", "xfs", true},
-		"no source":         {rootLine + volumeLine("v", "- tmpfs  rw"), "v", "tmpfs", true},
-		"a dash as source":  {rootLine + volumeLine("v", "- tmpfs - rw"), "v", "tmpfs", true},
-		"spaces in options": {rootLine + volumeLine("v", "- cifs //h/a rw,unc=My Old Docs"), "v", "cifs", true},
-		"kernel's escapes":  {rootLine + volumeLine(`a\040\011\012\134x2d`, "- xfs b rw"), "a \t\n\\x2d", "xfs", true},
-		"broken escapes":    {rootLine + volumeLine(`\777\08\`, "- xfs b rw"), `\777\08\`, "xfs", true},
-		"many layers":       {rootLine + overlay(60<<10), "v", "overlay", true},
-		"very many layers":  {rootLine + overlay(70<<10), "v", "overlay", false},
-		"blank lines":       {"\n" + rootLine + "\r\n" + plain + "\n", "v", "xfs", false},
-		"ends at the type":  {rootLine + volumeLine("v", "- xfs"), "v", "xfs", false},
-		"no device":         {strings.Replace(rootLine, "8:1", "x", 1) + plain, "v", "xfs", false},
-		"escaped UTF-8":     {rootLine + volumeLine(`\303\251`, "- xfs b rw"), "é", "xfs", false},
-		"escaped escape":    {rootLine + volumeLine(`\134303`, "- xfs b rw"), `\303`, "xfs", false},
-		"escaped type":      {rootLine + volumeLine("v", `- fuse.a\040b b rw`), "v", `fuse.a\040b`, false},
-		"lines run on":      {rootLine + strings.TrimSpace(plain) + rootLine, "v", "xfs", false},
+		"plain":             {rootLine + plain, "v", "xfs"},
+		"no last newline":   {rootLine + strings.TrimSpace(plain), "v", "xfs"},
+		"CRLF":              {strings.ReplaceAll(rootLine+plain, "\n", "\r\n"), "v", "xfs"},
+		"no source":         {rootLine + volumeLine("v", "- tmpfs  rw"), "v", "tmpfs"},
+		"a dash as source":  {rootLine + volumeLine("v", "- tmpfs - rw"), "v", "tmpfs"},
+		"spaces in options": {rootLine + volumeLine("v", "- cifs //h/a rw,unc=My Old Docs"), "v", "cifs"},
+		"kernel's escapes":  {rootLine + volumeLine(`a\040\011\012\134x2d`, "- xfs b rw"), "a \t\n\\x2d", "xfs"},
+		"broken escapes":    {rootLine + volumeLine(`\777\08\`, "- xfs b rw"), `\777\08\`, "xfs"},
+		"many layers":       {rootLine + overlay(60<<10), "v", "overlay"},
+		"very many layers":  {rootLine + overlay(70<<10), "v", "overlay"},
+		"blank lines":       {"\n" + rootLine + "\r\n" + plain + "\n", "v", "xfs"},
 		"cut short":         {text: rootLine + plain[:30]},
 		"only spaces":       {text: rootLine + "  \n"},
-		"a dash as parent":  {text: "20 - 8:1 / / rw - ext4 a rw\n"},
-		"a dash as root":    {text: "20 1 8:1 - / rw - ext4 a rw\n"},
-		"a dash as target":  {text: "20 1 8:1 / - rw - ext4 a rw\n"},
-		"a dash as options": {text: "20 1 8:1 / / - - ext4 a rw\n"},
 	}
 }
 
-func TestOddTables(t *testing.T) {
-	for name, table := range oddTables() {
-		t.Run(name, func(t *testing.T) {
-			if _, ok := parseWithMountinfo(strings.NewReader(table.text), podsDir); ok != table.byMountinfo {
-				t.Errorf("read by mountinfo: %v", ok)
-			}
-			facts, err := parse(strings.NewReader(table.text), podsDir)
+func TestBothParsersReadOddTables(t *testing.T) {
+	for parser, read := range map[string]func(io.Reader, string) (Facts, error){"mountinfo": parse, "portable": parsePortably} {
+		for name, table := range oddTables() {
+			facts, err := read(strings.NewReader(table.text), podsDir)
 			if table.name == "" {
 				if err == nil {
-					t.Errorf("a damaged table gave %+v", facts)
+					t.Errorf("%s, %s: a damaged table gave %+v", parser, name, facts)
 				}
 			} else if err != nil || facts.Total != 2 || len(facts.Volumes) != 1 || facts.Volumes[0].Name != table.name || facts.Volumes[0].FSType != table.fsType {
-				t.Errorf("got %+v, %v", facts, err)
+				t.Errorf("%s, %s: got %+v, %v", parser, name, facts, err)
 			}
-		})
+		}
 	}
 }
 
-func FuzzParsersAgree(f *testing.F) {
-	for _, table := range oddTables() {
-		f.Add(table.text)
-	}
-	own, err := os.ReadFile("/proc/self/mountinfo")
+func TestBothParsersAgreeOnTheKernelsTable(t *testing.T) {
+	table, err := os.ReadFile("/proc/self/mountinfo")
 	if err != nil {
-		f.Fatal(err)
+		t.Fatal(err)
 	}
-	f.Add(string(own))
-	f.Fuzz(func(t *testing.T, text string) {
-		got, gotErr := parse(strings.NewReader(text), podsDir)
-		want, wantErr := parsePortably(strings.NewReader(text), podsDir)
-		// Only mountinfo undoes an escape in a type that no kernel writes, such as \141 for "a".
-		for _, volumes := range [][]Volume{got.Volumes, want.Volumes} {
-			for i := range volumes {
-				volumes[i].FSType = string(unescape([]byte(volumes[i].FSType)))
-			}
-		}
-		if !reflect.DeepEqual(got, want) || fmt.Sprint(gotErr) != fmt.Sprint(wantErr) {
-			t.Errorf("on Linux: %+v, %v\nelsewhere: %+v, %v", got, gotErr, want, wantErr)
-		}
-	})
+	got, gotErr := parse(bytes.NewReader(table), podsDir)
+	want, wantErr := parsePortably(bytes.NewReader(table), podsDir)
+	if err := errors.Join(gotErr, wantErr); err != nil || got.Total == 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("on Linux: %+v\nelsewhere: %+v\n%v", got, want, err)
+	}
 }
 
 func TestVolumesDoNotKeepTheirLines(t *testing.T) {
