@@ -74,7 +74,7 @@ func TestCost(t *testing.T) {
 			echo $(($(date +%s%N) - start))`)/1e9))
 		n.Eventually("it clears", n.NoFinding(nil))
 	}
-	n.Logf("COST seconds from a telling line to the metric: %v", latencies)
+	n.Logf("COST seconds from a fault's line to the metric: %v", latencies)
 }
 
 func TestSoak(t *testing.T) {

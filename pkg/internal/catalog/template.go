@@ -33,6 +33,13 @@ func (t Template) Fill(node platform.Platform, sets ...Values) string {
 	}
 	var lines []string
 	for line := range strings.SplitSeq(strings.TrimRight(string(t), "\n"), "\n") {
+		// The platform may answer a request that has a line to itself with several, and with prose.
+		if before, p, after, _ := cutPlaceholder(line); before == safetext.CommandIndent && after == "" {
+			if steps, isRequest := node.Answer(p.text, lookUp("unit")); isRequest {
+				lines = append(lines, string(steps))
+				continue
+			}
+		}
 		command, complete := strings.HasPrefix(line, safetext.CommandIndent), true
 		line = expand(line, func(p placeholder) string {
 			switch value := lookUp(p.name); {

@@ -47,13 +47,13 @@ func TestEachDistributionHasItsOwnCommands(t *testing.T) {
 			"journalctl -u kubelet.service -u crio.service -n 9 --no-pager", "in a KubeletConfig object", "KubeletConfig",
 		},
 		"talos": {
-			node("talos", "", "", "/etc/kubernetes/kubelet.yaml"), "talosctl service cri restart && talosctl service kubelet restart",
-			"talosctl logs kubelet --tail 9 && talosctl logs cri --tail 9", "machine configuration", "machine.kubelet.extraConfig",
+			node("talos", "", "", "/etc/kubernetes/kubelet.yaml"), "talosctl reboot",
+			"talosctl logs kubelet --tail 9 && talosctl logs cri --tail 9", "does not let resolvConf be changed", "machine.kubelet.extraConfig",
 		},
 	} {
 		p := test.platform
 		for request, want := range map[string]string{"restart runtime kubelet": test.restart, "log kubelet runtime 9": test.log} {
-			if got, _ := p.Answer(request, ""); string(got) != "  "+want {
+			if got, _ := p.Answer(request, ""); !strings.HasSuffix(string(got), "  "+want) {
 				t.Errorf("%s: %s gives %q, want %q", name, request, got, want)
 			}
 		}

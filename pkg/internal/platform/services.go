@@ -60,10 +60,14 @@ func (p Platform) restartAfter(services []Service, systemctl ...string) fix.Step
 }
 
 func (p Platform) control(services []Service, talosAction string, systemctl ...string) fix.Steps {
-	if p.node.Distribution == talos {
+	switch {
+	case p.node.Distribution != talos:
+		return fix.Command(slices.Concat([]string{"systemctl"}, systemctl, units(services))...)
+	case talosAction != "status" && slices.ContainsFunc(services, func(s Service) bool { return s.Name != "kubelet" }):
+		return fix.Join(fix.Prose("Talos restarts the runtime only with the node, so drain it first:"), fix.Command("talosctl", "reboot"))
+	default:
 		return each(services, func(s Service) fix.Steps { return fix.Command("talosctl", "service", s.talosID(), talosAction) })
 	}
-	return fix.Command(slices.Concat([]string{"systemctl"}, systemctl, units(services))...)
 }
 
 // units names a unit once, though it may hold both the kubelet and the runtime.

@@ -41,11 +41,20 @@ type KubeletSetting struct {
 	daemons.Setting
 	// RancherKey is the key that k3s and RKE2 have for it, if they have one of their own.
 	RancherKey string
+	// Instead is what to change on a distribution that does not let this setting be changed.
+	Instead string
 }
 
 // ResolvConf returns the setting that names the file which pods' resolv.conf is made from.
 func (p Platform) ResolvConf() KubeletSetting {
-	return KubeletSetting{Field: "resolvConf", FlagName: "resolv-conf", RancherKey: "resolv-conf", Setting: p.node.Kubelet.ResolvConf}
+	s := KubeletSetting{Field: "resolvConf", FlagName: "resolv-conf", RancherKey: "resolv-conf", Setting: p.node.Kubelet.ResolvConf}
+	switch p.node.Distribution {
+	case talos:
+		s.Instead = "the nameservers in the machine configuration"
+	case bottlerocket:
+		s.Instead = "the node's settings.dns.name-servers"
+	}
+	return s
 }
 
 // SetKubelet changes a setting in the place that has the last word, and restarts the kubelet.
@@ -54,16 +63,20 @@ func (p Platform) SetKubelet(s KubeletSetting, value string) fix.Steps {
 	prose := fix.Prose(fmt.Sprintf("Set %s to %s in %s.", s.Field, value, p.Value("kubeletSettings")))
 	var edit fix.Steps
 	switch rancher := distribution == k3s || distribution == rke2; {
+	case s.Instead != "":
+		return fix.Prose("This distribution does not let " + s.Field + " be changed. Correct " + s.Instead + ".")
 	case rancher && !onCommandLine && s.RancherKey != "":
 		edit = fix.Append(p.rancherConfig(), "", s.RancherKey+": "+value)
 	case rancher && !onCommandLine:
 		edit = fix.Prose(fmt.Sprintf("Add %s=%s to kubelet-arg in %s.", s.FlagName, value, p.rancherConfig()))
 	case distribution == microk8s && !onCommandLine:
 		edit = fix.Append(microk8sFlags, "--"+s.FlagName+"="+value)
-	case distribution == talos, distribution == openShift, distribution == bottlerocket: // they restart it themselves
+	case distribution == talos, distribution == bottlerocket: // they restart it themselves
 		return prose
+	case distribution == openShift:
+		return fix.Join(prose, fix.Prose("That drains and reboots each node of the pool."))
 	case distribution == k0s && !onCommandLine:
-		edit = prose
+		edit = fix.Join(prose, fix.Prose("Do so on every controller and restart those, then:"))
 	case s.At.File != "" && s.Value != "" && strings.HasSuffix(s.At.Text, s.Value):
 		if edit = fix.Replace(s.At, s.Value, value); strings.Contains(s.At.File, "/systemd/") {
 			edit = fix.Join(edit, fix.Command("systemctl", "daemon-reload"))

@@ -391,7 +391,7 @@
         - id: token
           match: '[Tt]oken used before issued'
           examples:
-            - 'oidc: verify token: Token used before issued'
+            - 'iat validation failed: Token used before issued, time now: 2026-03-02 09:15:04 +0000 UTC, time issued: 2026-03-02 09:31:40 +0000 UTC'
         - id: account-token
           match: 'service account token is not valid yet'
           examples:

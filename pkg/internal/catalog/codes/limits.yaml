@@ -482,7 +482,7 @@
         - id: sandbox-fork
           match: 'create pod sandbox.*fork/exec /proc/self/exe: resource temporarily unavailable'
           examples:
-            - 'Failed to create pod sandbox: failed to start noop process for unshare: fork/exec /proc/self/exe: resource temporarily unavailable'
+            - 'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to create network namespace for sandbox "5f1c": failed to start noop process for unshare: fork/exec /proc/self/exe: resource temporarily unavailable'
       counterexamples:
         - 'netplugin failed: "runtime: failed to create new OS thread (have 2 already; errno=22)'
 

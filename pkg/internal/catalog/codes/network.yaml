@@ -90,7 +90,7 @@
         - id: local-agent
           match: '(?:failed \(add\)|network): .*dial tcp 127\.0\.0\.1:(?:50051|6784): (?:connect|getsockopt): connection refused'
           examples:
-            - 'plugin type="aws-cni" failed (add): add cmd: Error received from AddNetwork gRPC call: dial tcp 127.0.0.1:50051: connect: connection refused'
+            - 'plugin type="aws-cni" name="aws-cni" failed (add): add cmd: Error received from AddNetwork gRPC call: rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing: dial tcp 127.0.0.1:50051: connect: connection refused"'
         - id: multus
           match: 'still waiting for readinessindicatorfile'
           examples:
@@ -204,7 +204,7 @@
         - id: pools
           match: 'pools are likely exhausted'
           examples:
-            - 'IPAM failed: the pools are likely exhausted'
+            - 'Unable to autoassign an address - pools are likely exhausted. type="ipipTunnelAddress"'
       counterexamples:
         - 'failed to allocate a serviceIP: range is full'
         - 'failed to allocate for range 0: requested IP address 198.19.0.4 is not available in range set 198.19.0.1-198.19.0.254'

@@ -95,11 +95,11 @@
         - id: kubelet-event
           match: '(?:ContainerGCFailed|ImageGCFailed|create pod sandbox|FailedKillPod|"CreatePodSandbox" for).*(?&runtimeRefused)'
           examples:
-            - 'Warning ContainerGCFailed 1m kubelet rpc error: code = Unavailable desc = dial unix /run/containerd/containerd.sock: connect: no such file or directory'
+            - 'Warning ContainerGCFailed 1m kubelet rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: no such file or directory"'
         - id: crictl
           match: '(?&crictlFailed).*(?&runtimeRefused)'
           examples:
-            - 'FATA[0000] validate service connection: transport: Error while dialing: dial unix /var/run/crio/crio.sock: connect: no such file or directory'
+            - 'FATA[0000] validate service connection: validate CRI v1 runtime API for endpoint "unix:///var/run/crio/crio.sock": rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing: dial unix /var/run/crio/crio.sock: connect: no such file or directory"'
         - id: docker-call
           match: '(?:(?:runtime|image) service failed|failed to run Kubelet|sanity check failed|GenericPLEG: |(?:Container|Image)GCFailed|create pod sandbox|FailedKillPod|"CreatePodSandbox" for|\[ERROR CRI\]).*Cannot connect to the Docker daemon'
           examples:
@@ -133,7 +133,7 @@
         - id: kubeadm
           match: '\[ERROR CRI\]: container runtime is not running'
           examples:
-            - '[ERROR CRI]: container runtime is not running: output: exit status 1'
+            - '[ERROR CRI]: container runtime is not running: output: time="2026-03-02T09:15:04Z" level=fatal msg="validate service connection: validate CRI v1 runtime API for endpoint'
         - id: condition
           match: 'Container(?:Runtime|d)Unhealthy +(?:is now: )?True'
           examples:
@@ -550,11 +550,11 @@
         - id: snapshot-folder
           match: 'failed to create temp dir: \w+ \S+/snapshots\S* no such file'
           examples:
-            - 'failed to create snapshot: failed to create temp dir: stat /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots: no such file or directory'
+            - 'failed to create prepare snapshot dir: failed to create temp dir: stat /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots: no such file or directory'
         - id: snapshot-exists
           match: 'failed to rename: rename \S+/snapshots/\S+ \S+ file exists'
           examples:
-            - 'failed to create snapshot: failed to rename: rename /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/new-1 /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/31: file exists'
+            - 'failed to rename: rename /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/new-1 /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/31: file exists'
         - id: content
           match: '(?:from content store|error unpacking image|failed to get image info from containerd|failed to read image config\S*): content digest \S+ not found'
           examples:
