@@ -93,7 +93,8 @@ func (c *Catalog) declare(file []byte, shared fragments) error {
 
 // Add checks a user's code and adds it to the catalogue. It replaces a built-in code of the same name,
 // which may be newer than the user's file, together with that code's checks and relations.
-func (c *Catalog) Add(code *Code) error {
+func (c *Catalog) Add(own *UserCode) error {
+	code := own.code()
 	if err := code.check(); err != nil {
 		return err
 	}
@@ -138,7 +139,7 @@ func (c *Catalog) Of(f *report.Finding) *Code {
 		return code
 	}
 	if f.Scope == report.ScopeWorkload {
-		return typicalOf(f.Code, "workload")
+		return defaultsForArea(f.Code, "workload")
 	}
-	return typicalOf(f.Code, f.Area)
+	return defaultsForArea(f.Code, f.Area)
 }

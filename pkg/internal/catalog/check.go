@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -30,8 +29,6 @@ func (c *Code) check() error {
 		return fmt.Errorf("%s: area %q is not one of %s", c.Code, c.Area, strings.Join(areas(), ", "))
 	case !c.OnlyWhy && (c.Summary == "" || c.Fix == ""):
 		return fmt.Errorf("%s needs a summary and a fix", c.Code)
-	case !c.BuiltIn && (c.OnlyWhy || c.Wordings != nil || !reflect.ValueOf(c.Relations).IsZero()):
-		return fmt.Errorf("%s has a key that only built-in codes can have", c.Code)
 	}
 	if err := cmp.Or(CheckSeverity(c.Severity), c.Relations.check()); err != nil {
 		return fmt.Errorf("%s: %w", c.Code, err)
@@ -113,9 +110,6 @@ func (r *Rule) checkSyntax() error {
 
 // check also gives the rule its code's defaults.
 func (r *Rule) check() error {
-	if !r.Code.BuiltIn && (r.ID != "" || r.Patterns != nil || r.Failures != nil || r.Startup) {
-		return errors.New("it has a key that only built-in rules can have")
-	}
 	if err := r.gather(); err != nil {
 		return err
 	}

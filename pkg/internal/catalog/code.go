@@ -6,8 +6,8 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-// Code is one kind of fault.
-type Code struct {
+// Definition is the part of a code that users can write too.
+type Definition struct {
 	Code     string          `yaml:"code"`
 	Area     string          `yaml:"area"`
 	Severity report.Severity `yaml:"severity"`
@@ -20,16 +20,40 @@ type Code struct {
 	Fix     Template `yaml:"fix"`
 	// Confirm is the one command that settles a suspicion.
 	Confirm Template `yaml:"confirm"`
-	Rules   []*Rule  `yaml:"rules"`
 	// Runbook is the address of its page.
 	Runbook string `yaml:"runbook"`
+}
 
-	// BuiltIn is false for a code from the configuration file, which cannot have the fields below.
-	BuiltIn bool `yaml:"-"`
+// Code is one kind of fault.
+type Code struct {
+	Definition `yaml:",inline"`
+	Relations  `yaml:",inline"`
+	Rules      []*Rule    `yaml:"rules"`
+	Wordings   []*Wording `yaml:"wordings"`
 	// OnlyWhy marks a cause that `why` gives for one pod, and that is never a finding.
-	OnlyWhy   bool       `yaml:"onlyWhy"`
-	Wordings  []*Wording `yaml:"wordings"`
-	Relations `yaml:",inline"`
+	OnlyWhy bool `yaml:"onlyWhy"`
+	// BuiltIn is false for a code from the configuration file.
+	BuiltIn bool `yaml:"-"`
+}
+
+// UserCode is a code in the configuration file. Its keys are public, so it has as few as it can.
+type UserCode struct {
+	Definition `yaml:",inline"`
+	Rules      []*RuleDefinition `yaml:"rules"`
+}
+
+// code keeps empty entries empty, for check to refuse.
+func (u *UserCode) code() *Code {
+	if u == nil {
+		return nil
+	}
+	code := &Code{Definition: u.Definition, Rules: make([]*Rule, len(u.Rules))}
+	for i, rule := range u.Rules {
+		if rule != nil {
+			code.Rules[i] = &Rule{RuleDefinition: *rule}
+		}
+	}
+	return code
 }
 
 // Is reports whether this is the built-in code of that name.

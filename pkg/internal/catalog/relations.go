@@ -82,9 +82,9 @@ func (c *Code) BreaksLike(f *failure.Failure) (breaks []Break) {
 	return breaks
 }
 
-// typicalOf returns a code that does what those of its area usually do.
-func typicalOf(name, area string) *Code {
-	code := &Code{Code: name, Area: area}
+// defaultsForArea returns a code that does what those of its area usually do.
+func defaultsForArea(name, area string) *Code {
+	code := &Code{Definition: Definition{Code: name, Area: area}}
 	code.NotReady = area == "kubelet" || area == "runtime"
 	switch area {
 	case "runtime":

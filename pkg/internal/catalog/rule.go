@@ -7,13 +7,8 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-// Rule recognises one wording of a fault, or of its end, in a log line.
-// docs/rules.md describes the fields to the people who write them.
-type Rule struct {
-	Code *Code `yaml:"-"`
-	// Opening returns, for a live rule, After and Match as one expression anchored at the start.
-	Opening func() *regexp.Regexp `yaml:"-"`
-
+// RuleDefinition is the part of a rule that users can write too. docs/rules.md describes it to them.
+type RuleDefinition struct {
 	From   Origin  `yaml:"from"`
 	Match  Pattern `yaml:"match"`
 	Unless Pattern `yaml:"unless"`
@@ -40,8 +35,16 @@ type Rule struct {
 
 	Examples        []string `yaml:"examples"`
 	Counterexamples []string `yaml:"counterexamples"`
+}
 
-	// Only a built-in rule can have the fields below.
+// Rule recognises one wording of a fault, or of its end, in a log line.
+type Rule struct {
+	RuleDefinition `yaml:",inline"`
+
+	Code *Code `yaml:"-"`
+	// Opening returns, for a live rule, After and Match as one expression anchored at the start.
+	Opening func() *regexp.Regexp `yaml:"-"`
+
 	ID string `yaml:"id"`
 	// Patterns or Failures stand in for Match and Examples, which are then made from them. A line that fits
 	// any of them counts towards the same signal.

@@ -17,8 +17,10 @@ type Check struct {
 	Code string
 	// Needs are the readings that Run cannot do without. While one is missing or blind, the code is unknown.
 	Needs []snapshot.Name
-	// Uses are the readings that a node, or a copy of one, may lack. While one is blind, the code is unknown.
-	Uses []snapshot.Name
+	// Optional are the readings that a node, or a copy of one, may lack. While one is blind, the code is unknown.
+	Optional []snapshot.Name
+	// NeedsRuns says that Run goes by Roster.Runs. While they are not known, the code is unknown.
+	NeedsRuns bool
 	// Brings are sources that no other check reads.
 	Brings []sources.Source
 	// Follows are the codes whose findings it looks at. A workload's check also follows all the node's.

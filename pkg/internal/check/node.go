@@ -17,12 +17,9 @@ func (p *Pass) ReportStopped(daemon *daemons.Daemon, f Finding) {
 	p.Report(f)
 }
 
-// SeesProcesses reports whether the facts show what runs on the node. Its files alone do not.
-func (p *Pass) SeesProcesses() bool { return !p.Node.Booted.IsZero() }
-
 // JustBooted reports whether the node is known to have been up for less than the given time.
 func (p *Pass) JustBooted(within time.Duration) bool {
-	return p.SeesProcesses() && p.Now.Sub(p.Node.Booted) < within
+	return !p.Node.Booted.IsZero() && p.Now.Sub(p.Node.Booted).Abs() < within
 }
 
 // SilentFor returns a Refutes for lines that the kubelet repeats for as long as they are true.

@@ -57,10 +57,10 @@ type Engine interface {
 	// FellSilent reports whether the kubelet, which repeats a line while it is true, has not done so for that long.
 	FellSilent(s *Signal, silence time.Duration) bool
 
-	// Explains reports whether a node finding breaks the stage of a failure. The engine then lists its pod there.
-	Explains(*failure.Failure) bool
-	// Claims reports whether pasted output that names no pod has shown a cause of this code. The engine then lists the pod there.
-	Claims(pod string, evidence report.Evidence) bool
+	// ListUnderBreaker has the engine list a failure's pod under the node finding that breaks its stage. It reports whether there is one.
+	ListUnderBreaker(*failure.Failure) bool
+	// ListUnderOutput does the same for a cause of this code that was found in pasted output which names no pod.
+	ListUnderOutput(pod string, evidence report.Evidence) bool
 }
 
 // Say fills in a phrase for this node.

@@ -7,6 +7,7 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/dns"
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/bpf-free-probes/limits"
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
 )
 
@@ -59,4 +60,13 @@ func TestBlindSourcesNeitherFireNorClear(t *testing.T) {
 			n.after(time.Second).expect()
 		})
 	}
+}
+
+func TestARuntimeThatWasNeverAskedBlamesNoWorkload(t *testing.T) {
+	n := newTimeline(t)
+	pod := n.pod(n.addPod("shop/cart-0"))
+	pod.Containers[0].Running, pod.Containers[0].Restarts = false, 5
+	pod.Containers[0].Last = &pods.Termination{Code: 137, Started: n.Now, Finished: n.Now}
+	n.Containers = snapshot.Reading[snapshot.Containers]{}
+	n.hold(time.Minute).expect()
 }

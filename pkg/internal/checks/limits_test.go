@@ -74,7 +74,7 @@ func TestRestartWithoutAUnit(t *testing.T) {
 	n.runtimeFiles(1<<20, 1<<20)
 	n.after(0).expect("finding FileDescriptorsExhausted", "fix it leaks", "!fix systemctl")
 	n.Daemons.Value.Distribution = "talos"
-	n.after(0).expect("finding FileDescriptorsExhausted", "fix talosctl service cri restart")
+	n.after(0).expect("finding FileDescriptorsExhausted", "fix talosctl reboot")
 }
 
 func TestLeakForecast(t *testing.T) {

@@ -47,6 +47,9 @@ func TestNetworkState(t *testing.T) {
 		"neighbours full":   {func(_ *timeline, f *network.Facts) { f.Neighbors.Entries = 1024 }, []string{"finding NeighborTableFull critical"}},
 		"forwarding off":    {func(_ *timeline, f *network.Facts) { f.ForwardingOff = true }, []string{"finding ForwardingDisabled", "pods a/web"}},
 		"off, and unneeded": {func(_ *timeline, f *network.Facts) { f.ForwardingOff, f.CNI = true, network.CNI{} }, nil},
+		"off, with IPv6 pods and blind daemons": {func(n *timeline, f *network.Facts) {
+			f.ForwardingOff, f.Routes, n.Daemons.Err, n.Daemons.Value.Booted = true, nil, errBlind, time.Time{}
+		}, nil},
 		"old bridge":        {func(_ *timeline, f *network.Facts) { f.Routes[1] = direct("10.85.0.0/16", "cni0") }, []string{"finding CNIBridgeMismatch warning", "summary 10.85.0.0/16", "fix ip link delete cni0"}},
 		"node in the range": {func(_ *timeline, f *network.Facts) { f.Routes[0] = direct("10.244.9.0/24", "eth0") }, []string{"finding PodCIDROverlap warning", "summary 10.244.9.0/24"}},
 		"nameserver in it":  {func(n *timeline, _ *network.Facts) { n.DNS.Value.File = resolvConf("10.244.7.1") }, []string{"finding PodCIDROverlap", "summary nameserver 10.244.7.1"}},

@@ -32,7 +32,7 @@ type file struct {
 	Thresholds check.Thresholds           `yaml:"thresholds"`
 	Disabled   []string                   `yaml:"disabled"`
 	Severities map[string]report.Severity `yaml:"severities"`
-	Codes      []*catalog.Code            `yaml:"codes"`
+	Codes      []*catalog.UserCode        `yaml:"codes"`
 }
 
 // places is the same file, for the line that each value is on.

@@ -11,21 +11,26 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-func (d *decision) Explains(f *failure.Failure) bool {
+func (d *decision) ListUnderBreaker(f *failure.Failure) bool {
+	var deepest *openFinding
 	for i := range d.next.open {
 		open := &d.next.open[i]
-		if open.Scope == report.ScopeNode && slices.ContainsFunc(d.Codes.Lookup(open.Code).BreaksLike(f), func(b catalog.Break) bool {
+		code := d.Codes.Lookup(open.Code)
+		breaks := open.Scope == report.ScopeNode && slices.ContainsFunc(code.BreaksLike(f), func(b catalog.Break) bool {
 			sure := open.Confidence == report.Confirmed && (b.AsWarning || open.Severity == report.Critical)
 			return b.Pods == catalog.AnyPod && (sure || d.pasted())
-		}) {
-			open.add([]string{f.Pod})
-			return true
+		})
+		if breaks && (deepest == nil || code.Depth > d.Codes.Lookup(deepest.Code).Depth) {
+			deepest = open
 		}
 	}
-	return false
+	if deepest != nil {
+		deepest.add([]string{f.Pod})
+	}
+	return deepest != nil
 }
 
-func (d *decision) Claims(pod string, evidence report.Evidence) bool {
+func (d *decision) ListUnderOutput(pod string, evidence report.Evidence) bool {
 	for i := range d.next.open {
 		open := &d.next.open[i]
 		code := d.Codes.Lookup(open.Code)
@@ -81,7 +86,7 @@ func (d *diagnosis) causes(cause, symptom *report.Finding) bool {
 			return cause.Subject == symptom.Subject
 		case catalog.SamePods:
 			return len(symptom.Pods) > 0 && !slices.ContainsFunc(symptom.Pods, func(pod string) bool { return !slices.Contains(cause.Pods, pod) })
-		default: // Claims has seen to it
+		default: // such a symptom was never reported: see ListUnderOutput
 			return false
 		}
 	})
@@ -93,7 +98,7 @@ func (d *diagnosis) dropRedundant(findings []report.Finding) []report.Finding {
 	kept, replacement := make([]report.Finding, 0, len(findings)), map[string]string{}
 	for _, f := range findings {
 		code := d.Codes.Lookup(f.Code)
-		vague := d.pasted() && code.Vague && f.Confidence == report.Suspected
+		vague := code.Vague && f.Confidence == report.Suspected
 		if vague && f.CausedBy == "" {
 			at := slices.IndexFunc(findings, func(other report.Finding) bool {
 				return other.Faulty() && slices.ContainsFunc(code.MistakenFor, d.Codes.Lookup(other.Code).Is)
@@ -102,7 +107,7 @@ func (d *diagnosis) dropRedundant(findings []report.Finding) []report.Finding {
 				f.CausedBy = findings[at].Code
 			}
 		}
-		if f.CausedBy != "" && (vague || f.Scope == report.ScopeWorkload) {
+		if f.CausedBy != "" && (vague && d.pasted() || f.Scope == report.ScopeWorkload) {
 			replacement[f.Code] = f.CausedBy
 		} else {
 			kept = append(kept, f)

@@ -44,8 +44,9 @@ func (d *diagnosis) decide(s step) {
 
 func (d *diagnosis) blind(c *check.Check) bool {
 	// A copy of a node promises no file, so an error in reading it only means that it lacks one.
-	return slices.ContainsFunc(c.Needs, func(key snapshot.Name) bool { return !key.StatusIn(d.facts).OK() }) ||
-		!d.pasted() && slices.ContainsFunc(c.Uses, func(key snapshot.Name) bool { return key.StatusIn(d.facts).Failed() })
+	return c.NeedsRuns && !d.facts.Roster.RunsKnown ||
+		slices.ContainsFunc(c.Needs, func(key snapshot.Name) bool { return !key.StatusIn(d.facts).OK() }) ||
+		!d.pasted() && slices.ContainsFunc(c.Optional, func(key snapshot.Name) bool { return key.StatusIn(d.facts).Failed() })
 }
 
 func (d *decision) CannotTell(subject string) { d.unknown = append(d.unknown, subject) }

@@ -114,12 +114,12 @@ func TestABlindReadingNeitherRaisesNorClears(t *testing.T) {
 	}
 }
 
-func TestAReadingThatIsOnlyUsedMayBeAbsent(t *testing.T) {
-	uses := always("Cause", check.Finding{})
-	uses.Uses = check.Readings(gauge)
-	expect(t, newNode(t, snapshot.Once, uses).after(0), "Cause")
+func TestAnOptionalReadingMayBeAbsent(t *testing.T) {
+	optional := always("Cause", check.Finding{})
+	optional.Optional = check.Readings(gauge)
+	expect(t, newNode(t, snapshot.Once, optional).after(0), "Cause")
 	for mode, want := range map[snapshot.Mode]string{snapshot.Once: "", snapshot.Saved: "Cause"} {
-		n := newNode(t, mode, uses)
+		n := newNode(t, mode, optional)
 		gauge.Put(n, snapshot.Reading[int]{Asked: true, Err: errors.New("no such file")})
 		expect(t, n.after(0), want)
 	}
@@ -160,7 +160,7 @@ func TestTheDeepestCauseWins(t *testing.T) {
 func TestAFaultThatBreaksAStageTakesItsPods(t *testing.T) {
 	app := check.Check{Code: "App", Run: func(p *check.Pass) {
 		for pod, manner := range map[string]failure.Manner{"a/silent": failure.Error, "a/refused": failure.Refused} {
-			if !p.Explains(&failure.Failure{Stage: failure.Image, Manner: manner, Pod: pod}) {
+			if !p.ListUnderBreaker(&failure.Failure{Stage: failure.Image, Manner: manner, Pod: pod}) {
 				p.Report(check.Finding{Subject: pod, Pods: []string{pod}})
 			}
 		}
@@ -200,7 +200,7 @@ func TestChecksThatCannotBeOrderedAreRefused(t *testing.T) {
 func TestAUsersCodeWinsOverALaterBuiltInOne(t *testing.T) {
 	for _, name := range []string{"Cause", "Hint"} {
 		loaded := codes(t)
-		var own *catalog.Code
+		var own *catalog.UserCode
 		text := "{code: " + name + ", area: custom, severity: critical, summary: mine, fix: f, rules: [{from: kernel, match: my own line, live: true, examples: [x]}]}"
 		if err := catalog.Decode([]byte(text), &own); err != nil {
 			t.Fatal(err)
@@ -214,7 +214,7 @@ func TestAUsersCodeWinsOverALaterBuiltInOne(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := &snapshot.Snapshot{Mode: snapshot.Once}
-		sources.Logs.Put(s, snapshot.Read(snapshot.Logs{Signals: []logs.Signal{{Rule: own.Rules[0], Own: true, Count: 1}}}))
+		sources.Logs.Put(s, snapshot.Read(snapshot.Logs{Signals: []logs.Signal{{Rule: loaded.Lookup(name).Rules[0], Own: true, Count: 1}}}))
 		r, _ := e.Diagnose(s, engine.State{})
 		if len(r.Findings) != 2 {
 			t.Fatalf("got %+v", r.Findings)

@@ -9,35 +9,42 @@ import (
 // maxLead bounds the text before an errno that is searched for its call.
 const maxLead = 1000
 
+// nextError is how the kubelet joins the errors of a pod's containers.
+const nextError = `, failed to "`
+
 // Parse reads a chain of wrapped errors, such as a daemon's message without its header. Quotes must be unescaped.
+// Of several that are joined, it reads the first.
 func Parse(text string) Failure {
-	f := outline(text)
+	text, _, _ = strings.Cut(text, nextError)
+	f := parseStage(text, 0)
+	f.Innermost = innermost(text)
 	if found := mentions(text); len(found) > 0 {
-		f.readCall(text, found[len(found)-1])
+		f.readCall(text, 0, found[len(found)-1])
 	}
 	return f
 }
 
-// ParseAll returns a Failure for each errno in a text, which may join several errors.
+// ParseAll returns a Failure for each errno in a text. That may join several errors, or be Events that have lost their line breaks.
 func ParseAll(text string) []Failure {
 	var all []Failure
 	for _, errno := range mentions(text) {
-		f := outline(text[:errno.end])
-		f.readCall(text, errno)
+		before := text[:errno.start]
+		start := max(strings.LastIndex(before, nextError), strings.LastIndex(before, " Warning "), 0)
+		f := parseStage(text[:errno.end], start)
+		f.Innermost = text[errno.start:errno.end]
+		f.readCall(text, start, errno)
 		all = append(all, f)
 	}
 	return all
 }
 
-// outline fills in all that does not need an errno.
-func outline(text string) Failure {
-	// Older kubelets print the container's whole spec ahead of this error.
-	const afterSpec = "} start failed in pod "
-	skipped := max(strings.LastIndex(text, afterSpec), 0)
-	text = text[skipped:]
-	stage, manner, opening := stageOf(text)
-	f := Failure{Opening: skipped + opening, Operation: Unknown, Place: Nowhere, Innermost: innermost(text)}
-	f.at(stage, manner, text)
+// parseStage reads the stage and the component of the error that begins at an offset.
+func parseStage(text string, start int) Failure {
+	// Older kubelets print the container's whole spec ahead of its error.
+	start = max(strings.LastIndex(text, "} start failed in pod "), start)
+	stage, manner, opening := stageOf(text[start:])
+	f := Failure{Opening: start + opening, Operation: Unknown, Place: Nowhere}
+	f.at(stage, manner, text[start:])
 	return f
 }
 
@@ -65,9 +72,9 @@ func lastLink(text string) string {
 }
 
 // readCall fills in the call that returned an errno.
-func (f *Failure) readCall(text string, errno mention) {
-	offset := max(errno.start-maxLead, 0)
-	lead := trimJoint(text[offset:errno.start])
+func (f *Failure) readCall(text string, chainStart int, errno mention) {
+	offset := max(errno.start-maxLead, chainStart)
+	lead := trimSeparator(text[offset:errno.start])
 	operation, start := operationOf(lead, errno.errno)
 	// Node.js puts the call last.
 	if strings.HasPrefix(text[errno.end:], ", watch") {
@@ -90,8 +97,8 @@ func (f *Failure) readCall(text string, errno mention) {
 	f.locate()
 }
 
-// trimJoint removes what joins an error to the one that wraps it.
-func trimJoint(lead string) string {
+// trimSeparator removes what joins an error to the one that wraps it.
+func trimSeparator(lead string) string {
 	lead = strings.TrimRight(lead, `" `)
 	for _, joint := range []string{":", ": err", " err=", " error="} {
 		lead = strings.TrimSuffix(lead, joint)

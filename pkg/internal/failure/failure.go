@@ -66,14 +66,15 @@ const (
 	Misconfigured Manner = "misconfigured" // the pod's spec cannot be carried out
 	Exit          Manner = "exit"
 	OOMKill       Manner = "oom-kill"
-	Probe         Manner = "probe" // or a hook: the kubelet ran something of the pod's
+	Probe         Manner = "probe"   // or a hook: the kubelet ran something of the pod's
+	Evicted       Manner = "evicted" // for another reason than the next two
 	LowMemory     Manner = "low-memory"
 	LowDisk       Manner = "low-disk"
 )
 
 // Manners returns every manner.
 func Manners() []Manner {
-	return []Manner{Error, Refused, Misconfigured, Exit, OOMKill, Probe, LowMemory, LowDisk}
+	return []Manner{Error, Refused, Misconfigured, Exit, OOMKill, Probe, Evicted, LowMemory, LowDisk}
 }
 
 // at sets the stage, and all that depends on it.

@@ -95,6 +95,17 @@ func TestJoinedErrorsAreEachParsed(t *testing.T) {
 	}
 }
 
+func TestEachJoinedErrorHasItsOwnStage(t *testing.T) {
+	for _, text := range []string{
+		`[failed to "StartContainer" for "a" with CrashLoopBackOff: "back-off", failed to "StartContainer" for "b" with ErrImagePull: "write /a: no space left on device"]`,
+		`Warning BackOff 4s kubelet Back-off restarting failed container Warning Failed 2s kubelet Failed to pull image "b": write /a: no space left on device`,
+	} {
+		if all := failure.ParseAll(text); len(all) != 1 || all[0].Stage != failure.Image || failure.Parse(text).Stage != failure.Running {
+			t.Errorf("%s gives %+v", text, all)
+		}
+	}
+}
+
 // recorded returns objects from the test node, cut to the fields that matter.
 func recorded[T corev1.Event | corev1.Pod](t *testing.T, name string) (objects []T) {
 	t.Helper()
@@ -124,7 +135,7 @@ func TestEvents(t *testing.T) {
 	}
 	const want = `default/bad-name worker-1 image refused kubelet
 default/bad-name worker-1 image refused kubelet
-default/evicted worker-1 running error kubelet
+default/evicted worker-1 running evicted kubelet
 default/exits worker-1 running exit workload
 default/exits worker-1 container error oci-runtime
 default/hook worker-1 running probe workload
@@ -161,7 +172,7 @@ func TestStatuses(t *testing.T) {
 		fmt.Fprintln(&got, words(f.Pod, where(&f)))
 	}
 	const want = `default/bad-name image refused kubelet
-default/evicted running error kubelet
+default/evicted running evicted kubelet
 default/hook running exit workload
 default/no-command container error oci-runtime
 default/no-image image error registry
@@ -177,11 +188,12 @@ default/unscheduled scheduling error scheduler
 
 func TestWhyAPodWasEvicted(t *testing.T) {
 	for message, want := range map[string]string{
-		"The node was low on resource: memory. Threshold quantity: 100Mi":   "running low-memory",
-		"The node was low on resource: ephemeral-storage.":                  "running low-disk",
-		"Pod was rejected: The node had condition: [DiskPressure]. ":        "admission low-disk",
-		`Usage of EmptyDir volume "memory" exceeds the limit "1Mi".`:        "running error",
-		"Pod ephemeral local storage usage exceeds the total limit of 1Gi.": "running error",
+		"The node was low on resource: memory. Threshold quantity: 100Mi":           "running low-memory",
+		"The node was low on resource: ephemeral-storage.":                          "running low-disk",
+		"Pod was rejected: The node had condition: [DiskPressure]. ":                "admission low-disk",
+		`Usage of EmptyDir volume "memory" exceeds the limit "1Mi".`:                "running evicted",
+		"Pod was rejected: The node had condition: [DiskPressure MemoryPressure]. ": "admission low-disk",
+		"Pod ephemeral local storage usage exceeds the total limit of 1Gi.":         "running evicted",
 	} {
 		f, _ := failure.FromPod(&corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted", Message: message}})
 		if got := words(string(f.Stage), string(f.Manner)); got != want {

@@ -2,8 +2,11 @@ package failure
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/literals"
 )
 
 // Operation is what a call was trying to do. The kernel gives one errno for quite different shortages:
@@ -31,62 +34,81 @@ func Operations() []Operation {
 	return []Operation{Unknown, File, Store, Mount, Overlay, Watch, Spawn, Namespace, Cgroup, BPF, Key, Socket}
 }
 
-// wording is how the text before an errno ends, for one operation.
-type wording struct {
+// ending is how the text before an errno ends, for one operation.
+type ending struct {
 	operation Operation
-	// errno, if set, is the only one that the wording is about.
+	// errno, if set, is the only one that it is about.
 	errno Errno
-	// hint is text that ending needs, and spares most lines the expression.
-	hint   string
-	ending func() *regexp.Regexp
+	// links is how many links of the chain it may span, counting from the innermost; 0 is any number.
+	links int
+	// needs spares most lines the expression.
+	needs   []literals.Choice
+	pattern func() *regexp.Regexp
 }
 
-func words(operation Operation, errno Errno, hint, ending string) wording {
-	return wording{operation, errno, hint, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:` + ending + `)$`) })}
+func endsWith(operation Operation, links int, source string) ending {
+	return ending{
+		operation: operation, links: links, needs: literals.Required(source),
+		pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:` + source + `)$`) }),
+	}
 }
 
-// wordings are tried in order. A path is no proof of a File, so the operations that also name one come before it.
-var wordings = sync.OnceValue(func() []wording {
+func (e ending) onlyFor(errno Errno) ending {
+	e.errno = errno
+	return e
+}
+
+// endings are tried in order. A path is no proof of a File, so the operations that also name one come before it.
+var endings = sync.OnceValue(func() []ending {
 	const fileCall = `open(?:at2?)?|creat|read(?:dirent|link)?|p?write|f?(?:data)?sync|close|[lf]?stat(?:at|fs)?|mk(?:dir|nod)(?:at)?|` +
 		`(?:sym|un)?link(?:at)?|rename(?:at)?|remove|rmdir|[lf]?ch(?:mod|own)(?:at)?|chtimes|f?truncate|fallocate|l?setxattr`
-	return []wording{
-		words(Spawn, "", "fork/exec ", `fork/exec \S+`),
-		words(Spawn, "", "Failed to ", `Failed to fork[^:]*|Failed to spawn executor`),
-		words(Overlay, "", "overlay", `overlay mount to \S+|fstype: overlay, .* err`),
-		words(Mount, "", "flags", `flags[=:] ?[\w|]+(?:, data[=:] ?[^ ]+)?`),
-		words(Mount, "", "MS_", `\bMS_[A-Z]+`),
-		words(Mount, "", "system call failed", `system call failed`),
-		words(Mount, "", "mount", `mount through procfd|move_mount[^:]*|\bmount:? \S+ (?:on|to) \S+(?: failed)?`),
-		words(Mount, "", " caused", `to rootfs .{0,400} caused`),
-		words(Overlay, "", "failed to mount ", `failed to mount (?:rootfs component[^:]*(?::[^ ][^:]*)*|\S+)`),
-		words(Key, "", "key", `create session key|session keyring|create keyring \S+`),
-		words(Socket, "", "", `\b(?:dial|listen|accept|read|write) (?:tcp|udp|unix)\w*:? \S+(?: \w+)?`),
-		words(File, "", "/", `\b(?:`+fileCall+`) "?/[^\s"]*"?(?: /\S*)?(?:: \w+)?`),
-		words(File, "", "mount", `\bun?mount(?::| target)? "?/[^:]{0,300}`),
+	return []ending{
+		endsWith(Spawn, 1, `fork/exec \S+|Failed to fork.*|Failed to spawn executor`),
+		endsWith(Overlay, 0, `overlay mount to \S+|fstype: overlay, .* err`),
+		endsWith(Mount, 3, `flags[=:] ?[\w|]+(?:, data[=:] ?[^ ]+)?`),
+		endsWith(Mount, 1, `\bMS_[A-Z]+|system call failed|mount through procfd|move_mount.*`),
+		endsWith(Mount, 2, `\bmount:? \S+ (?:on|to) \S+(?: failed)?`),
+		endsWith(Mount, 0, `to rootfs .* caused`),
+		endsWith(Overlay, 1, `failed to mount (?:rootfs component.*|\S+)`),
+		endsWith(Key, 1, `create session key|session keyring|create keyring \S+`),
+		endsWith(Socket, 3, `\b(?:dial|listen|accept|read|write) (?:tcp|udp|unix)\w*:? \S+(?: \w+)?`),
+		endsWith(File, 2, `\b(?:`+fileCall+`) "?/[^\s"]*"?(?: /\S*)?(?:: \w+)?`),
+		endsWith(File, 2, `\bun?mount(?::| target)? "?/[^:]*`),
 		// Making an inotify instance needs a descriptor too, so only the words right before EMFILE tell them apart.
-		words(Watch, tooManyFiles, "", `(?:[Ii]notify|[Ww]atcher|directory watch|file target manager|failed complete|allocate manager object)[^:/]{0,60}`),
-		words(Watch, noSpace, "notify", `[Ii]notify(?:[_ :(].{0,500})?`),
-		words(Watch, noSpace, "atch", `(?:to|a|add|adding|directory|file|[Ee]rror) [Ww]atch(?:er|ing)?\b.{0,500}`),
-		words(File, "", "/", `(?:[\w.]+:? )?['"\x60]?\B/[^\s"':]+[^:]{0,300}`),
-		words(Namespace, "", "", `(?:unshare|namespace|\bclone)[^:]*`),
-		words(Cgroup, "", "", `(?:cgroup|cpuset)[^:]*`),
-		words(BPF, "", "", `(?:bpf|BPF)[^:]*`),
-		words(Store, "", "failed to ", `failed to (?:create containerd container|(?:create|prepare extraction) snapshot(?: "[^"]*")?|(?:create|add) (?:temp dir|lease))`),
-		words(Store, "", "failed ", `failed to (?:extract|register) layer(?: \S+)?|failed commit on ref \S+`),
-		words(Store, "", "from daemon", `Error response from daemon`),
+		endsWith(Watch, 1, `(?:[Ii]notify|[Ww]atcher|directory watch|file target manager|failed complete|allocate manager object)[^:/]{0,60}`).onlyFor(tooManyFiles),
+		endsWith(Watch, 0, `[Ii]notify(?:[_ :(].*)?|(?:to|a|add|adding|directory|file|[Ee]rror) [Ww]atch(?:er|ing)?\b.*`).onlyFor(noSpace),
+		endsWith(File, 1, `(?:[\w.]+ )?['"\x60]?\B/[^\s"':].*`),
+		endsWith(Namespace, 1, `(?:unshare|namespace|\bclone).*`),
+		endsWith(Cgroup, 1, `(?:cgroup|cpuset).*`),
+		endsWith(BPF, 1, `(?:bpf|BPF).*`),
+		endsWith(Store, 1, `failed to (?:create containerd container|(?:create|prepare extraction) snapshot(?: "[^"]*")?|(?:create|add) (?:temp dir|lease))`),
+		endsWith(Store, 1, `failed to (?:extract|register) layer(?: \S+)?|failed commit on ref \S+|Error response from daemon`),
 	}
 })
 
 // operationOf classifies the text that leads up to an errno. It also returns where the words that decided begin,
 // or len(lead) if none did.
 func operationOf(lead string, errno Errno) (Operation, int) {
-	for _, w := range wordings() {
-		if w.errno != "" && w.errno != errno || !strings.Contains(lead, w.hint) {
+	lowered := literals.Lower(nil, []byte(lead))
+	for _, e := range endings() {
+		start := startOfLinks(lead, e.links)
+		if e.errno != "" && e.errno != errno || slices.ContainsFunc(e.needs, func(c literals.Choice) bool { return !c.In(lowered[start:]) }) {
 			continue
 		}
-		if found := w.ending().FindStringIndex(lead); found != nil {
-			return w.operation, found[0]
+		if found := e.pattern().FindStringIndex(lead[start:]); found != nil {
+			return e.operation, start + found[0]
 		}
 	}
 	return Unknown, len(lead)
+}
+
+// startOfLinks returns the offset of a chain's last links. With a count of 0, it is that of the whole chain.
+func startOfLinks(chain string, count int) (start int) {
+	for end := len(chain); count > 0; count-- {
+		if end = strings.LastIndex(chain[:end], ": "); end < 0 {
+			return 0
+		}
+		start = end + len(": ")
+	}
+	return start
 }

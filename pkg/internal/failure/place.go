@@ -43,14 +43,14 @@ var layouts = sync.OnceValue(func() []layout {
 	of := func(place Place, paths string) layout { return layout{place, regexp.MustCompile(`^` + paths)} }
 	return []layout{
 		of(Kernel, `()/(?:sys|proc|dev)/`),
-		of(NetworkNS, `().*/netns/`),
+		of(NetworkNS, `()(?:/var)?/run/(?:docker/)?netns/`),
 		of(RootFilesystem, `(.*?)/io\.containerd\..*/rootfs(?:/|$)`),
 		of(RootFilesystem, `(`+daemons+`|.*/docker|.*/containers/storage)/.*/(?:rootfs|merged)(?:/|$)`),
 		of(DaemonRoot, `(/var/(?:log/(?:pods|containers)|lib/(?:kubelet|containerd|docker|containers)))(?:/pods|/storage)?/?$`),
 		of(PodLogs, `(.*/log/pods)/`),
 		of(PodLogs, `(.*/docker)/containers/`),
 		of(DaemonState, `(.*/kubelet)/(?:pods|device-plugins|pki)/.`),
-		of(DaemonState, `(.*)/(?:pods/[0-9a-f-]{32,36}(?:/|$)|(?:cpu|memory)_manager_state)`),
+		of(DaemonState, `(.*)/(?:pods/[0-9a-f-]{32,36}/(?:etc-hosts|containers/|plugins/|volumes)|(?:cpu|memory)_manager_state)`),
 		of(DaemonState, `(.*?)/io\.containerd\.`),
 		of(DaemonState, `(.*/containerd)/tmpmounts`),
 		of(DaemonState, `(.*/docker|.*/containers/storage)/(?:overlay[\w-]*|aufs|devicemapper|image|network|tmp)/`),

@@ -83,10 +83,12 @@ func refine(stage Stage, manner Manner, message string) Manner {
 		return Refused
 	case stage != Admission && stage != Running:
 		return Error
-	case containsAny(message, "low on resource: memory", "MemoryPressure"):
-		return LowMemory
 	case containsAny(message, "low on resource: ephemeral-storage", "low on resource: inodes", "DiskPressure"):
 		return LowDisk
+	case containsAny(message, "low on resource: memory", "MemoryPressure"):
+		return LowMemory
+	case stage == Running: // only an eviction is an error of that stage
+		return Evicted
 	default:
 		return Error
 	}

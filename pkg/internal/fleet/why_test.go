@@ -160,6 +160,7 @@ func TestWhy(t *testing.T) {
 		"a pull without descriptors":      {podList{waiting("a", "ErrImagePull", "i/o timeout")}, nodeList{reporting("a", critical("FileDescriptorsExhausted"))}, nil, "at-risk FileDescriptorsExhausted?"},
 		"a user's code about the runtime": {podList{waiting("a", "ContainerCreating", "")}, nodeList{reporting("a", shimHangs)}, nil, "at-risk ShimHangs?"},
 		"evicted for memory":              {podList{evicted("Evicted", "The node was low on resource: memory.")}, nodeList{reporting("a", critical("DiskFull"), critical("SystemOOM"))}, nil, "at-risk SystemOOM?"},
+		"evicted, after it once crashed":  {podList{evicted("Evicted", "The node was low on resource: pids.")}, nodeList{a}, eventList{ownCrash}, "unknown"},
 		"refused for its requests":        {podList{evicted("OutOfmemory", "Node didn't have enough resource: memory")}, nodeList{reporting("a", critical("SystemOOM"))}, nil, "unknown"},
 		"its own busy mount":              {podList{stuck}, nodeList{reporting("a", busy("uid-1"))}, nil, "at-risk MountBusy?"},
 		"another pod's busy mount":        {podList{stuck}, nodeList{reporting("a", busy("uid-2"))}, nil, "unknown"},

@@ -27,7 +27,7 @@ func BenchmarkMatch(b *testing.B) {
 		b.Run(fmt.Sprintf("extra-rules=%d", extra), func(b *testing.B) {
 			codes, _ := builtIn(b)
 			for i := range extra {
-				var code *catalog.Code
+				var code *catalog.UserCode
 				text := fmt.Sprintf("{code: X%d, area: custom, severity: warning, summary: s, fix: f, rules: [{from: kubelet, examples: [x], match: 'unit %x gave way'}]}", i, i*2654435761)
 				if err := catalog.Decode([]byte(text), &code); err != nil {
 					b.Fatal(err)

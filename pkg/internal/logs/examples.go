@@ -43,11 +43,11 @@ func CheckExamples(rule *catalog.Rule) []error {
 // parts returns each of a rule's patterns or rows as a rule by itself, so that no other can match its examples for it.
 func parts(rule *catalog.Rule) (all []*catalog.Rule) {
 	for _, pattern := range rule.Patterns {
-		all = append(all, &catalog.Rule{Code: rule.Code, ID: pattern.ID, Match: pattern.Match, Examples: pattern.Examples})
+		all = append(all, &catalog.Rule{Code: rule.Code, ID: pattern.ID, RuleDefinition: catalog.RuleDefinition{Match: pattern.Match, Examples: pattern.Examples}})
 	}
 	if len(rule.Failures) > 1 {
 		for _, row := range rule.Failures {
-			all = append(all, &catalog.Rule{Code: rule.Code, ID: row.ID, Match: rule.Match, Failures: []*catalog.Row{row}, Examples: row.Examples})
+			all = append(all, &catalog.Rule{Code: rule.Code, ID: row.ID, Failures: []*catalog.Row{row}, RuleDefinition: catalog.RuleDefinition{Match: rule.Match, Examples: row.Examples}})
 		}
 	}
 	return all

@@ -70,5 +70,5 @@ func subjectOf(rule *catalog.Rule, values catalog.Values) string {
 	if rule.Subject == "" {
 		return ""
 	}
-	return rule.Subject.Fill(platform.Standard(), values)
+	return rule.Subject.Fill(platform.Platform{}, values)
 }

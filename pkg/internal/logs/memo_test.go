@@ -67,7 +67,7 @@ func TestRememberedAnswersHoldForOtherIDs(t *testing.T) {
 
 func TestAUsersRuleCanTellIDsApart(t *testing.T) {
 	const known, other = "11111111-52bd-4f36-8a07-d3e9b6f01c25", "22222222-52bd-4f36-8a07-d3e9b6f01c25"
-	var code *catalog.Code
+	var code *catalog.UserCode
 	codes := &catalog.Catalog{}
 	text := "{code: Lost, area: custom, severity: warning, summary: s, fix: f, rules: [{from: kubelet, examples: [x], match: lost track of, unless: " + known + "}]}"
 	if err := catalog.Decode([]byte(text), &code); err != nil {

@@ -19,7 +19,7 @@ const (
 	talos        = "talos"
 )
 
-// Platform is one node's way of doing things.
+// Platform is one node's way of doing things. The zero value is no node: it has no values, and answers no request.
 type Platform struct{ node *daemons.Facts }
 
 // Of returns the platform of a node. What is not known of it is taken to be as on a standard one.
@@ -30,6 +30,9 @@ func Standard() Platform { return Of(&daemons.Facts{}) }
 
 // Value returns one of the node's names or paths, or "" if there is no such value.
 func (p Platform) Value(name string) string {
+	if p.node == nil {
+		return ""
+	}
 	kubelet, runtime := &p.node.Kubelet, &p.node.Runtime
 	switch name {
 	case "kubeletUnit":

@@ -12,6 +12,9 @@ import (
 // A request names kubelet, runtime, kernel, or unit for the given one; that defaults to the kubelet's.
 // It reports false if the text is no request.
 func (p Platform) Answer(request, unit string) (fix.Steps, bool) {
+	if p.node == nil {
+		return "", false
+	}
 	verb, rest, _ := strings.Cut(request, " ")
 	var services []Service
 	excerpt, kernel := Excerpt{Piped: verb == "pipeLog"}, false

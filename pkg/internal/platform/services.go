@@ -41,6 +41,14 @@ func (p Platform) Restart(services ...Service) fix.Steps {
 	return p.control(services, "restart", "restart")
 }
 
+// SparedByRestart returns what goes on running while the service is restarted, or "".
+func (p Platform) SparedByRestart(service Service) string {
+	if p.node.Distribution == talos && service.Name != "kubelet" {
+		return ""
+	}
+	return "containers"
+}
+
 // Start starts services, now and at each boot.
 func (p Platform) Start(services ...Service) fix.Steps {
 	return p.control(services, "start", "enable", "--now")

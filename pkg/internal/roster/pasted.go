@@ -22,10 +22,10 @@ func (run *Run) judgePasted(signals []logs.Signal) {
 		run.Limit = Limited
 	}
 	backingOff := c.Waiting == "CrashLoopBackOff"
-	run.pasted, run.ExitMatters = true, true
+	run.pasted, run.ExitIsCurrent = true, true
 	run.Failing = backingOff || run.died() && !run.seemsRecovered()
 	run.Looping = run.Failing && !run.Pod.Finished && (backingOff || c.Restarts >= loopExits-1 || c.Restarts < 0 && run.LastExit().Code != 0)
-	if run.StaysDown = run.Looping || !c.Running; !run.Looping {
+	if run.IsDown = run.Looping || !c.Running; !run.Looping {
 		return
 	}
 	if run.LoopingFor = -1; c.Restarts > 0 {

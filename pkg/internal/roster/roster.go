@@ -18,6 +18,8 @@ type Roster struct {
 	Pods []*pods.Pod
 	// Runs has every container of the pods that are meant to be here.
 	Runs []*Run
+	// RunsKnown is false on a running node whose runtime could not be asked.
+	RunsKnown bool
 
 	// byUID goes by the UID of a pod's directory and sandbox.
 	byUID, byKey map[string]*pods.Pod
@@ -48,6 +50,7 @@ func New(s *snapshot.Snapshot, signals []logs.Signal) *Roster {
 			r.add(&pod)
 		}
 	}
+	r.RunsKnown = r.pasted || runtime.OK()
 	r.collectRuns(runtime, sources.Logs.In(s).Value.Stopped)
 	for _, run := range r.Runs {
 		if r.pasted {

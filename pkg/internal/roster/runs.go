@@ -28,11 +28,11 @@ type Run struct {
 
 	// Failing says that it has lately died, and has not run well since. Looping says that it keeps dying.
 	Failing, Looping bool
-	// ExitMatters says that its latest exit is not known to be in the past.
-	ExitMatters bool
-	// StaysDown says that it is not known to get back on its feet.
-	StaysDown bool
-	Limit     Limit
+	// ExitIsCurrent says that its latest exit counts: it is Failing, or a person chose to show that exit.
+	ExitIsCurrent bool
+	// IsDown says that it is Looping, or that the one status that is known shows it stopped.
+	IsDown bool
+	Limit  Limit
 
 	// The rest is set only if it is Looping.
 	Ending Ending
@@ -50,7 +50,7 @@ type Run struct {
 // Limit is what is known of a container's memory limit.
 type Limit int
 
-// The states of knowledge.
+// What may be known of a limit.
 const (
 	SpecUnread Limit = iota
 	Limited

@@ -21,8 +21,8 @@ func (run *Run) judgeWatched(now time.Time, logged *snapshot.Reading[snapshot.Lo
 		return
 	}
 	recent := run.recentExits(now)
-	run.ExitMatters, run.Looping = true, !run.Pod.Finished && run.keepsDying(recent)
-	if run.StaysDown = run.Looping; !run.Looping {
+	run.ExitIsCurrent, run.Looping = true, !run.Pod.Finished && run.keepsDying(recent)
+	if run.IsDown = run.Looping; !run.Looping {
 		return
 	}
 	unseen := recent[0].Attempt

@@ -7,6 +7,8 @@ type Reading[T any] struct {
 	Value T
 	Asked bool
 	Err   error
+	// Copied says that it comes from a copy of the node's files, where nothing runs.
+	Copied bool
 }
 
 // Read returns the reading of a value that could be read.

@@ -114,6 +114,7 @@ func (p *polled[T]) store(o *Options, s *snapshot.Snapshot) {
 	if !reading.Asked {
 		return
 	}
+	reading.Copied = !o.Root.Live()
 	p.Key.Put(s, *reading)
 	switch {
 	case p.Report != nil:

@@ -43,9 +43,9 @@
         [[If the top holder leaks them, restart it:
         {{restartHolder}}]]
     - id: restart-leaker
-      given: [restart steps]
+      given: [spared, restart steps]
       fix: |
-        Its limit is already high, so it leaks. Restart it, which leaves containers running, and report the leak:
+        Its limit is already high, so it leaks. Restart it[[, which leaves {{spared}} running]], and report the leak:
         {{restart}}
     - id: raise-for-kubelet
       given: [limit uint64, raiseNow steps]
@@ -161,10 +161,10 @@
   confirm: ls /proc/$(systemctl show -p MainPID --value {{runtimeUnit}})/fd | wc -l
   wordings:
     - id: forecast
-      given: [daemon, pid int, limit uint64, due, kind, restart steps]
+      given: [daemon, pid int, limit uint64, due, kind, spared, restart steps]
       summary: '{{daemon}} (PID {{pid}}) leaks file descriptors, and will reach its limit of {{limit}} at about {{due}}[[; they are mostly {{kind}}]].'
       fix: |
-        Restart it before then, which leaves containers running, and look for a release that fixes the leak:
+        Restart it before then[[, which leaves {{spared}} running]], and look for a release that fixes the leak:
         {{restart}}
 
 - code: FileLimitTooLow

@@ -46,6 +46,7 @@
           errno: [ENOSPC]
           operation: [file]
           under: [daemon-root, daemon-state, daemon-disk, pod-logs, root-filesystem, configmap-volume]
+          except: {component: [workload]}
           examples:
             - 'mkdir /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25: no space left on device'
             - 'failed to copy: write /var/lib/containerd/io.containerd.content.v1.content/ingest/9d2e/data: no space left on device'
@@ -53,6 +54,7 @@
             - 'fallocate /data/kubelet/device-plugins/kubelet_internal_checkpoint: no space left on device'
             - 'write /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~configmap/conf/..2026_03_02/app.ini: no space left on device'
       counterexamples:
+        - 'Liveness probe failed: touch: cannot touch ''/var/lib/docker/healthy'': No space left on device'
         - 'write /var/lib/postgresql/data/pg_wal/xlogtemp.31: no space left on device'
         - 'mkdir /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data/mount/logs: no space left on device'
         - 'write /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~empty-dir/cache/a: no space left on device'
@@ -71,6 +73,14 @@
           examples:
             - 'failed to register layer: write /usr/lib/libbig.so: no space left on device'
             - 'Failed to create pod sandbox: rpc error: code = Unknown desc = no space left on device'
+        # A layer's paths are those inside its image.
+        - id: unpacking
+          errno: [ENOSPC]
+          stage: [image]
+          operation: [file]
+          under: [kernel]
+          examples:
+            - 'failed to register layer: Error processing tar file(exit status 1): mkdir /dev/pts: no space left on device'
         - id: volume-set-up
           errno: [ENOSPC]
           stage: [volumes]
@@ -287,6 +297,7 @@
           errno: [EROFS]
           operation: [file]
           under: [daemon-root, daemon-state, pod-logs]
+          except: {component: [workload]}
           examples:
             - 'error making pod data directories: mkdir /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25: read-only file system'
             - 'write /var/lib/containerd/io.containerd.metadata.v1.bolt/meta.db: read-only file system'
@@ -295,9 +306,16 @@
           operation: [store]
           examples:
             - 'rpc error: code = Unknown desc = failed to create lease: read-only file system'
+        - id: overlay
+          errno: [EROFS]
+          operation: [overlay]
+          under: [daemon-state, root-filesystem]
+          examples:
+            - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: read-only file system'
       counterexamples:
         - 'mkdir /usr/share/app: read-only file system'
         - 'mkdir /var/lib/app: read-only file system'
+        - 'open /home/app/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/state.json: read-only file system'
         - 'mkdir /var/lib/docker/overlay2/5f1c/merged/etc/app/conf.d: read-only file system'
         - 'chown /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data/mount: read-only file system'
         - 'mkdir: cannot create directory ''/var/lib/kubelet'': Read-only file system'
@@ -410,17 +428,20 @@
       failures:
         - id: daemons-file
           errno: [EIO]
-          operation: [file]
-          under: [daemon-root, daemon-state, pod-logs]
+          operation: [file, overlay]
+          under: [daemon-root, daemon-state, pod-logs, root-filesystem]
+          except: {component: [workload]}
           examples:
             - 'write /var/lib/containerd/io.containerd.metadata.v1.bolt/meta.db: input/output error'
             - 'readdirent /var/lib/kubelet/pods: input/output error'
+            - 'error creating overlay mount to /var/lib/docker/overlay2/5f1c-init/merged: input/output error'
         - id: storage-step
           errno: [EIO]
           operation: [store]
           examples:
             - 'failed to create containerd container: input/output error'
       counterexamples:
+        - 'Liveness probe failed: cat: /var/log/pods/a/0.log: Input/output error'
         - 'read /dev/ptmx: input/output error'
         - 'open /var/log/app: input/output error'
         - 'stat /var/lib/kubelet/pods/7c1e4a90-52bd-4f36-8a07-d3e9b6f01c25/volumes/kubernetes.io~csi/data/mount: input/output error'

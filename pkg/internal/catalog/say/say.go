@@ -158,8 +158,8 @@ func DiskIOErrorOtherDisk(logged string) catalog.Phrase {
 	return catalog.Phrase{Code: "DiskIOError", ID: "other-disk", Values: catalog.Values{"logged": logged}}
 }
 
-func FileDescriptorLeakForecast(daemon string, pid int, limit uint64, due string, kind string, restart fix.Steps) catalog.Phrase {
-	return catalog.Phrase{Code: "FileDescriptorLeak", ID: "forecast", Values: catalog.Values{"daemon": daemon, "pid": fmt.Sprint(pid), "limit": fmt.Sprint(limit), "due": due, "kind": kind}, Steps: map[string]fix.Steps{"restart": restart}}
+func FileDescriptorLeakForecast(daemon string, pid int, limit uint64, due string, kind string, spared string, restart fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorLeak", ID: "forecast", Values: catalog.Values{"daemon": daemon, "pid": fmt.Sprint(pid), "limit": fmt.Sprint(limit), "due": due, "kind": kind, "spared": spared}, Steps: map[string]fix.Steps{"restart": restart}}
 }
 
 func FileDescriptorsExhaustedDaemonNear(daemon string, pid int, limit uint64, kind string, raise fix.Steps) catalog.Phrase {
@@ -174,8 +174,8 @@ func FileDescriptorsExhaustedFileTable(limit uint64, holder string, raise fix.St
 	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "file-table", Values: catalog.Values{"limit": fmt.Sprint(limit), "holder": holder}, Steps: map[string]fix.Steps{"raise": raise, "restartHolder": restartHolder}}
 }
 
-func FileDescriptorsExhaustedRestartLeaker(restart fix.Steps) catalog.Phrase {
-	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "restart-leaker", Steps: map[string]fix.Steps{"restart": restart}}
+func FileDescriptorsExhaustedRestartLeaker(spared string, restart fix.Steps) catalog.Phrase {
+	return catalog.Phrase{Code: "FileDescriptorsExhausted", ID: "restart-leaker", Values: catalog.Values{"spared": spared}, Steps: map[string]fix.Steps{"restart": restart}}
 }
 
 func FileDescriptorsExhaustedRaiseForKubelet(limit uint64, raiseNow fix.Steps) catalog.Phrase {

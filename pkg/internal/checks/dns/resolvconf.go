@@ -42,8 +42,8 @@ func ofGivenFile(name string, judge func(*check.Pass, *dns.File)) check.Check {
 	}}
 }
 
-// about starts a finding about the file. It is confirmed if the kubelet runs with the settings that were read.
-func about(p *check.Pass, file *dns.File) check.Finding {
+// fileFinding starts a finding about the file. It is confirmed if the kubelet runs with the settings that were read.
+func fileFinding(p *check.Pass, file *dns.File) check.Finding {
 	return check.Finding{Subject: file.Path, Confidence: check.ConfirmedIf(!p.Node.Kubelet.Edited), Grace: check.RewriteGrace}
 }
 
@@ -64,7 +64,7 @@ func missing(p *check.Pass, file *dns.File) {
 	if !file.Missing || mayBeLeftOut && (link == "" || p.Logged() == nil && strings.HasPrefix(link, "/run/")) {
 		return
 	}
-	f := about(p, file)
+	f := fileFinding(p, file)
 	f.Text = p.Say(say.DNSResolvConfMissingAbsent(file.Path, link, file.Target, setResolvConf(p, "/etc/resolv.conf")))
 	f.Pods, f.Evidence = p.Roster.NotStarted(), []report.Evidence{check.Observed(file.Path, "%s", what), check.Quoted(p.Node.Kubelet.ResolvConf.At)}
 	switch resolved := p.Node.Resolved; {
@@ -82,7 +82,7 @@ func missing(p *check.Pass, file *dns.File) {
 func NoNameserver() check.Check { return ofGivenFile(code.DNSNoNameserver, noNameserver) }
 
 func noNameserver(p *check.Pass, file *dns.File) {
-	f := about(p, file)
+	f := fileFinding(p, file)
 	switch {
 	case file.Missing:
 		return
@@ -114,7 +114,7 @@ func LimitsExceeded() check.Check { return ofGivenFile(code.DNSLimitsExceeded, l
 func limitsExceeded(p *check.Pass, file *dns.File) {
 	// The kubelet puts three cluster domains before the file's.
 	const maxDomains, maxLength = 32 - 3, 2048 - len("default.svc.cluster.local svc.cluster.local cluster.local ")
-	f := about(p, file)
+	f := fileFinding(p, file)
 	switch {
 	case len(file.Servers) > dns.MaxServers:
 		var dropped []string

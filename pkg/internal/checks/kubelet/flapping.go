@@ -52,7 +52,7 @@ func serviceName(daemon *daemons.Daemon) string {
 // Flapping finds a daemon that keeps exiting and being restarted.
 func Flapping() check.Check {
 	return check.Check{Code: code.ServiceFlapping, Needs: check.Readings(sources.Daemons), Run: func(p *check.Pass) {
-		if p.Node.UnitsError != nil || !p.SeesProcesses() {
+		if p.Node.UnitsError != nil || sources.Daemons.In(p).Copied {
 			p.CannotTellAny()
 			return
 		}
@@ -80,9 +80,9 @@ func judgeRestarts(p *check.Pass, daemon *daemons.Daemon, history restartHistory
 	if up {
 		history.well = daemon.Started
 	}
-	// A first look has seen no restart itself, so it goes by systemd's log.
+	// A first look has seen no restart itself, so it lets systemd's lines bear out what it sees of the process.
 	logged := !seenBefore && slices.ContainsFunc(p.Recent(time.Minute), func(s check.Signal) bool {
-		return s.Origin == catalog.Systemd && s.Subject == name && s.Count >= flappingRestarts
+		return !s.Sufficient && s.Origin == catalog.Systemd && s.Subject == name && s.Count >= flappingRestarts
 	})
 	wording := say.ServiceFlappingRestarting
 	if daemon.Unit.Result == "start-limit-hit" {

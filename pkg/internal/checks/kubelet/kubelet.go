@@ -19,7 +19,7 @@ func isFlapping(p *check.Pass) bool {
 // Down finds that no kubelet runs.
 func Down() check.Check {
 	return check.Check{Code: code.KubeletDown, Needs: check.Readings(sources.Daemons), Follows: []string{code.ServiceFlapping}, Run: func(p *check.Pass) {
-		if kubelet := &p.Node.Kubelet; p.SeesProcesses() && kubelet.PID == 0 && !isFlapping(p) {
+		if kubelet := &p.Node.Kubelet; !p.Node.Booted.IsZero() && kubelet.PID == 0 && !isFlapping(p) {
 			p.ReportStopped(&kubelet.Daemon, check.Finding{
 				Text: p.Say(say.KubeletDownNoProcess()), Evidence: []report.Evidence{check.Observed("/proc", "no kubelet among the node's own processes")},
 			})

@@ -107,7 +107,7 @@ func raiseFileLimit(p *check.Pass, daemon *daemons.Daemon, open limits.Descripto
 	now := fix.Command("prlimit", "--pid", strconv.Itoa(daemon.PID), fmt.Sprintf("--nofile=%d:%d", limit, max(limit, min(open.Hard, math.MaxInt32))))
 	switch service := platform.ServiceOf(daemon); {
 	case limit < 2*open.Limit:
-		return p.Say(say.FileDescriptorsExhaustedRestartLeaker(p.Platform.Restart(service))).Fix
+		return p.Say(say.FileDescriptorsExhaustedRestartLeaker(p.Platform.SparedByRestart(service), p.Platform.Restart(service))).Fix
 	case daemon.Name == "kubelet":
 		return p.Say(say.FileDescriptorsExhaustedRaiseForKubelet(limit, now)).Fix
 	case daemon.Unit.ActiveState == "":

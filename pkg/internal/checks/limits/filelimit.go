@@ -56,7 +56,7 @@ func runningPods(p *check.Pass) (count int) {
 
 // FileLimitTooHigh finds a program that dies of sizing itself by a huge limit. It takes a victim: sound nodes have that limit too.
 func FileLimitTooHigh() check.Check {
-	return check.Check{Code: code.FileLimitTooHigh, Uses: check.Readings(sources.Limits, sources.Containers), Run: tooHigh}
+	return check.Check{Code: code.FileLimitTooHigh, NeedsRuns: true, Optional: check.Readings(sources.Limits), Run: tooHigh}
 }
 
 func tooHigh(p *check.Pass) {

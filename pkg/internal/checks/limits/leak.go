@@ -86,7 +86,7 @@ const histories check.Memory[map[string]descriptorHistory] = "descriptor histori
 // DescriptorLeak finds a daemon whose descriptors grow steadily, and will reach its limit within a day.
 func DescriptorLeak() check.Check {
 	return check.Check{
-		Code: code.FileDescriptorLeak, Needs: check.Readings(sources.Limits), Uses: check.Readings(sources.Containers),
+		Code: code.FileDescriptorLeak, Needs: check.Readings(sources.Limits), Optional: check.Readings(sources.Containers),
 		Follows: []string{code.FileDescriptorsExhausted},
 		Run: func(p *check.Pass) {
 			before, next := histories.Recall(p), map[string]descriptorHistory{}
@@ -122,10 +122,11 @@ func forecast(p *check.Pass, daemon *daemons.Daemon, open limits.Descriptors, hi
 	if left := time.Duration(hours * float64(time.Hour)); p.Now.Add(left).Sub(due).Abs() > max(left/4, 30*time.Minute) {
 		due = p.Now.Add(left)
 	}
+	service := platform.ServiceOf(daemon)
 	p.Report(check.Finding{
 		Subject: daemon.Name,
 		Text: p.Say(say.FileDescriptorLeakForecast(daemon.Name, daemon.PID, open.Limit, due.UTC().Round(10*time.Minute).Format("15:04 UTC on 2 Jan"),
-			commonestKind(open), p.Platform.Restart(platform.ServiceOf(daemon)))),
+			commonestKind(open), p.Platform.SparedByRestart(service), p.Platform.Restart(service))),
 		Evidence: append(descriptorEvidence(daemon, open), check.Observed("forecast", "%.0f more an hour, beyond what new pods account for", perHour)),
 	})
 	return due

@@ -16,7 +16,7 @@ import (
 
 // HugePages finds containers that die of SIGBUS by touching huge pages which they have not requested.
 func HugePages() check.Check {
-	return check.Check{Code: code.HugePagesSIGBUS, Uses: check.Readings(sources.Memory, sources.Containers), Run: hugePages}
+	return check.Check{Code: code.HugePagesSIGBUS, NeedsRuns: true, Optional: check.Readings(sources.Memory), Run: hugePages}
 }
 
 func hugePages(p *check.Pass) {
@@ -51,7 +51,7 @@ func busErrors(p *check.Pass) (f check.Finding, uids []string) {
 	f.Confidence = report.Suspected
 	for _, run := range p.Roster.Runs {
 		last, words := run.LastExit(), run.Said(code.HugePagesSIGBUS)
-		if last == nil || !run.ExitMatters || run.Pod.HugePages || last.Code != snapshot.SIGBUSExit && words == nil {
+		if last == nil || !run.ExitIsCurrent || run.Pod.HugePages || last.Code != snapshot.SIGBUSExit && words == nil {
 			continue
 		}
 		f.Pods, f.Evidence = append(f.Pods, run.Pod.Key()), append(f.Evidence, run.ExitEvidence())

@@ -36,7 +36,7 @@ func LoggedOOM() check.Check {
 // UnloggedOOM suspects the node when a container without a limit is killed for memory, and no log says why.
 // The kernel's log may be missing, or it was the limit on all pods together.
 func UnloggedOOM() check.Check {
-	return check.Check{Code: code.SystemOOM, Needs: check.Readings(sources.Containers), Uses: check.Readings(sources.Pods), Run: func(p *check.Pass) {
+	return check.Check{Code: code.SystemOOM, Needs: check.Readings(sources.Containers), Optional: check.Readings(sources.Pods), Run: func(p *check.Pass) {
 		f := check.Finding{Confidence: report.Suspected}
 		if addUnlimited(p, &f); len(f.Pods) > 0 && p.Logged() == nil {
 			f.Text = p.Say(say.SystemOOMNoLimit(check.List(f.Pods)))

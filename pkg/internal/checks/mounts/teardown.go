@@ -88,7 +88,7 @@ func Busy() check.Check {
 	}}
 }
 
-// notBusy knows that a pod can forge umount's own line. So the volume must be mounted still, and its pod on the way out.
+// notBusy reports whether a line is about no volume that is still mounted for a pod on its way out. A pod can forge umount's line.
 func notBusy(p *check.Pass, s *check.Signal) bool {
 	if !sources.Mounts.In(p).OK() {
 		return true

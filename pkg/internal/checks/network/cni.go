@@ -93,7 +93,7 @@ func ofPodNetwork(name string, cni *network.CNI) bool {
 
 // Forwarding finds that the node does not forward the traffic of pods that need it to.
 func Forwarding() check.Check {
-	return check.Check{Code: code.ForwardingDisabled, Needs: check.Readings(sources.Network), Uses: check.Readings(sources.Containers), Run: func(p *check.Pass) {
+	return check.Check{Code: code.ForwardingDisabled, Needs: check.Readings(sources.Network), Optional: check.Readings(sources.Containers), Run: func(p *check.Pass) {
 		facts := &sources.Network.In(p).Value
 		if !facts.ForwardingOff || !facts.CNI.Routed {
 			return
@@ -101,7 +101,8 @@ func Forwarding() check.Check {
 		hurt := networkedPods(p, time.Time{})
 		// Pods that have only IPv6 addresses give the node no IPv4 route to them.
 		routed := slices.ContainsFunc(facts.Routes, func(r network.Route) bool { return ofPodNetwork(r.Interface, &facts.CNI) })
-		if routed && len(hurt) > 0 || !p.SeesProcesses() {
+		// A copy cannot show whether any pod runs.
+		if routed && len(hurt) > 0 || sources.Network.In(p).Copied {
 			p.Report(check.Finding{
 				Text: p.Say(say.ForwardingDisabledOff()), Pods: hurt, Grace: check.RewriteGrace,
 				Evidence: []report.Evidence{check.Observed("/proc/sys/net/ipv4/ip_forward", "0")},

@@ -36,7 +36,7 @@ func (k kernelTable) check() check.Check {
 	return check.Check{Code: k.code, Needs: check.Readings(sources.Network), Refutes: k.hasRoom, Run: k.run}
 }
 
-// hasRoom knows that the kernel says the same of a pod's own table.
+// hasRoom reports whether the node's table has been half empty since a line, which may also be about a pod's own table.
 func (k kernelTable) hasRoom(p *check.Pass, s *check.Signal) bool {
 	facts := sources.Network.In(p)
 	table := k.in(&facts.Value)

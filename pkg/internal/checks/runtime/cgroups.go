@@ -11,7 +11,7 @@ import (
 // CgroupDriver finds that the kubelet and the runtime disagree on who writes cgroups.
 func CgroupDriver() check.Check {
 	return check.Check{
-		Code: code.CgroupDriverMismatch, Needs: check.Readings(sources.Daemons), Uses: check.Readings(sources.Containers),
+		Code: code.CgroupDriverMismatch, Needs: check.Readings(sources.Daemons), Optional: check.Readings(sources.Containers),
 		Follows: []string{code.NodeWideCrashLoop}, Run: cgroupDriver,
 	}
 }

@@ -10,14 +10,13 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog/say"
 	"github.com/nodetriage/nodetriage/pkg/internal/check"
 	"github.com/nodetriage/nodetriage/pkg/internal/roster"
-	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
 // NodeWideCrashLoop finds unrelated workloads that crash-loop together.
 func NodeWideCrashLoop() check.Check {
 	return check.Check{
-		Code: code.NodeWideCrashLoop, Uses: check.Readings(sources.Containers), Run: nodeWideCrashLoop,
+		Code: code.NodeWideCrashLoop, NeedsRuns: true, Run: nodeWideCrashLoop,
 		Follows: []string{code.DNSLoop, code.DNSResolvConfMissing, code.DNSNoNameserver, code.DNSUpstreamUnreachable},
 	}
 }

@@ -72,7 +72,7 @@ func OtherDiskReadOnly() check.Check {
 // OtherDiskErrors does the same for its errors.
 func OtherDiskErrors() check.Check { return check.Check{Code: code.DiskIOError, Run: otherDisks} }
 
-// otherDisks knows that a pod's volume would fail on any node.
+// otherDisks makes a warning of errors on another disk than the daemons', since a pod's volume would fail on any node.
 func otherDisks(p *check.Pass) {
 	var own []string
 	for _, fs := range sources.Storage.In(p).Value {

@@ -25,7 +25,7 @@ func oomKilled(p *check.Pass, run *roster.Run) *check.Finding {
 	}
 	return &check.Finding{
 		Text:     p.Say(say.WorkloadOOMKilledOwnLimit(nameOf(run), run.Container.MemoryLimit, run.Pod.Namespace, run.Pod.Name)),
-		Severity: check.CriticalIf(run.StaysDown), Evidence: []report.Evidence{run.ExitEvidence()},
+		Severity: check.CriticalIf(run.IsDown), Evidence: []report.Evidence{run.ExitEvidence()},
 	}
 }
 
@@ -42,11 +42,11 @@ func causeIsKnown(p *check.Pass, s *check.Signal) bool {
 	})
 }
 
-// claimedAsOnlyApp knows that if only one app crashes, output which names no pod is that app's.
+// claimedAsOnlyApp lists the pod under a cause from output that names no pod, if no other app crashes: the output is then its own.
 func claimedAsOnlyApp(p *check.Pass, pod *pods.Pod, evidence report.Evidence) bool {
 	app := p.Roster.AppOf(pod)
 	return !slices.ContainsFunc(p.Roster.Runs, func(run *roster.Run) bool { return run.Looping && p.Roster.AppOf(run.Pod) != app }) &&
-		p.Claims(pod.Key(), evidence)
+		p.ListUnderOutput(pod.Key(), evidence)
 }
 
 func crashLoop(p *check.Pass, run *roster.Run) *check.Finding {

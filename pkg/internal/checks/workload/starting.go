@@ -67,7 +67,7 @@ func configError(p *check.Pass, run *roster.Run) *check.Finding {
 // ImagePull finds an image that cannot be pulled, unless a fault of the node explains that.
 func ImagePull() check.Check {
 	return fault{code: code.WorkloadImagePull, judge: imagePull, explained: func(p *check.Pass, s *check.Signal) bool {
-		return !failure.ImageRefused(s.Evidence.Text) && p.Explains(&failure.Failure{Stage: failure.Image, Manner: failure.Error})
+		return !failure.ImageRefused(s.Evidence.Text) && p.ListUnderBreaker(&failure.Failure{Stage: failure.Image, Manner: failure.Error})
 	}}.check(code.WrongArchitecture, code.WorkloadConfigError)
 }
 
@@ -76,7 +76,7 @@ func imagePull(p *check.Pass, run *roster.Run) *check.Finding {
 	if !c.LacksImage() {
 		return nil
 	}
-	if f, _ := failure.FromContainer(run.Pod, c); p.Explains(&f) {
+	if f, _ := failure.FromContainer(run.Pod, c); p.ListUnderBreaker(&f) {
 		return nil
 	}
 	name := c.Image

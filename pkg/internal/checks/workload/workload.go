@@ -33,7 +33,7 @@ type fault struct {
 
 // check makes a check that leaves alone the pods which the given codes have found fault with.
 func (w fault) check(follows ...string) check.Check {
-	return check.Check{Code: w.code, Uses: check.Readings(sources.Containers, sources.Pods), Follows: follows, Run: w.run}
+	return check.Check{Code: w.code, NeedsRuns: true, Optional: check.Readings(sources.Pods), Follows: follows, Run: w.run}
 }
 
 func (w fault) run(p *check.Pass) {
@@ -43,11 +43,11 @@ func (w fault) run(p *check.Pass) {
 			found.add(run.Pod, f)
 		}
 	}
-	useless := func(s *check.Signal) bool { return !s.Sufficient || w.explained != nil && w.explained(p, s) }
+	addsNothing := func(s *check.Signal) bool { return !s.Sufficient || w.explained != nil && w.explained(p, s) }
 	for _, signal := range p.Signals() {
 		for _, name := range signal.Pods {
 			pod := cmp.Or(p.Roster.ByKey(name), new(pods.Named(name)))
-			if !useless(&signal) && (w.claimed == nil || !w.claimed(p, pod, signal.Evidence)) && !isBlamed(p, pod) {
+			if !addsNothing(&signal) && (w.claimed == nil || !w.claimed(p, pod, signal.Evidence)) && !isBlamed(p, pod) {
 				found.add(pod, asLogged(p, &signal.Signal, pod, ""))
 			}
 		}
@@ -56,7 +56,7 @@ func (w fault) run(p *check.Pass) {
 		p.Report(*f)
 	}
 	// What names a pod has been used. The rest could be any workload's, so it is evidence for none.
-	p.Discard(func(s *check.Signal) bool { return len(s.Pods) > 0 || useless(s) })
+	p.Discard(func(s *check.Signal) bool { return len(s.Pods) > 0 || addsNothing(s) })
 }
 
 // byWorkload has one finding for each workload.
