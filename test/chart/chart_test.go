@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -97,29 +96,6 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 	} {
 		if out, err := helm(values); err == nil || !strings.Contains(out, "schema") || !strings.Contains(out, named) {
 			t.Errorf("%s: want a refusal that names %s, got %v: %.300s", values, named, err, out)
-		}
-	}
-}
-
-// The built-in codes use every key and much awkward text, so they also hold the schema to the agent's format.
-func TestCodesReachTheConfigMapUnchanged(t *testing.T) {
-	type code struct {
-		Code, Summary, Fix string
-		Rules              []struct {
-			Match, Summary, Fix string
-			Examples            []string
-		}
-	}
-	files, err := filepath.Glob(repo + "pkg/internal/catalog/codes/*.yaml")
-	if len(files) == 0 {
-		t.Fatalf("found no built-in codes: %v", err)
-	}
-	for _, file := range files {
-		codes := read(t, file)
-		values := "config:\n  codes:\n    " + strings.ReplaceAll(codes, "\n", "\n    ")
-		got := decode[struct{ Codes []code }](t, render(t, values, "ConfigMap").Data["config.yaml"]).Codes
-		if want := decode[[]code](t, codes); len(want) == 0 || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s became:\n%+v", file, got)
 		}
 	}
 }

@@ -75,7 +75,11 @@ func TestWhatRanOutOfSpace(t *testing.T) {
 		"unable to apply cgroup configuration":                               "cgroup nowhere",
 		"fork/exec /proc/self/exe":                                           "spawn kernel",
 		"failed to create lease":                                             "store nowhere",
-		"something else":                                                     "unknown nowhere",
+		"cannot load eBPF program":                                           "bpf nowhere",
+		`pulling "registry.example/namespace-lister:1" failed`:               "unknown nowhere",
+		`pulling "cgroup-exporter:1" failed`:                                 "unknown nowhere",
+		`pulling "registry.example/bpftrace" failed`:                         "unknown nowhere",
+		"something else": "unknown nowhere",
 	} {
 		f := failure.Parse("failed: " + call + ": no space left on device: unknown")
 		if got := words(string(f.Operation), string(f.Place), f.Root); got != want || f.Errno != "ENOSPC" {

@@ -53,6 +53,11 @@ func endsWith(operation Operation, links int, source string) ending {
 	}
 }
 
+// speaksOf is the ending whose innermost link has one of some words. A part of an image's or a pod's name is no word.
+func speaksOf(operation Operation, words string) ending {
+	return endsWith(operation, 1, `(?:^|[ "(])(?:`+words+`)[\w.]*(?:[ (",].*)?`)
+}
+
 func (e ending) onlyFor(errno Errno) ending {
 	e.errno = errno
 	return e
@@ -78,9 +83,9 @@ var endings = sync.OnceValue(func() []ending {
 		endsWith(Watch, 1, `(?:[Ii]notify|[Ww]atcher|directory watch|file target manager|failed complete|allocate manager object)[^:/]{0,60}`).onlyFor(tooManyFiles),
 		endsWith(Watch, 0, `[Ii]notify(?:[_ :(].*)?|(?:to|a|add|adding|directory|file|[Ee]rror) [Ww]atch(?:er|ing)?\b.*`).onlyFor(noSpace),
 		endsWith(File, 1, `(?:[\w.]+ )?['"\x60]?\B/[^\s"':].*`),
-		endsWith(Namespace, 1, `(?:unshare|namespace|\bclone).*`),
-		endsWith(Cgroup, 1, `(?:cgroup|cpuset).*`),
-		endsWith(BPF, 1, `(?:bpf|BPF).*`),
+		speaksOf(Namespace, `unshare|namespace|clone`),
+		speaksOf(Cgroup, `cgroup|cpuset`),
+		speaksOf(BPF, `e?(?:bpf|BPF)`),
 		endsWith(Store, 1, `failed to (?:create containerd container|(?:create|prepare extraction) snapshot(?: "[^"]*")?|(?:create|add) (?:temp dir|lease))`),
 		endsWith(Store, 1, `failed to (?:extract|register) layer(?: \S+)?|failed commit on ref \S+|Error response from daemon`),
 	}
