@@ -2,6 +2,7 @@ package mounts
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"io"
 
@@ -22,20 +23,19 @@ func parse(table io.Reader, podsDir string) (Facts, error) {
 // and the end of a line of 64 KiB or more, which is an overlay's list of layers.
 type shortLines struct {
 	lines *bufio.Scanner
-	rest  []byte
+	rest  bytes.Buffer
 }
 
 func (r *shortLines) Read(buffer []byte) (int, error) {
 	const longest = bufio.MaxScanTokenSize - 2
-	for len(r.rest) == 0 {
+	for r.rest.Len() == 0 {
 		if !r.lines.Scan() {
 			return 0, cmp.Or(r.lines.Err(), io.EOF)
 		}
 		if line := r.lines.Bytes(); len(line) > 0 {
-			r.rest = append(line[:min(len(line), longest)], '\n')
+			r.rest.Write(line[:min(len(line), longest)])
+			r.rest.WriteByte('\n')
 		}
 	}
-	n := copy(buffer, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
+	return r.rest.Read(buffer)
 }
