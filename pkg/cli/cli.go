@@ -37,8 +37,16 @@ func Main(version string) int {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
-	p := &program{version: version, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, load: config.Load}
+	p := &program{version: version, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, load: loadThenKeepHeapSmall}
 	return p.run(context.Background(), os.Args[1:])
+}
+
+// loadThenKeepHeapSmall has garbage collected early from then on. Little is live, so that costs little CPU time.
+func loadThenKeepHeapSmall(file string) (*config.Config, error) {
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(50)
+	}
+	return config.Load(file)
 }
 
 func (p *program) run(ctx context.Context, args []string) int {

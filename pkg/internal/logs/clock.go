@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,8 +30,11 @@ func StartsWithTime(line []byte) bool {
 	if at < 0 {
 		return false
 	}
-	words := bytes.Fields(line[:at])
-	return len(words) <= 3 && (at == 0 || len(words) > 0 && bytes.ContainsAny(line[:at], "0123456789"))
+	words := 0
+	for range bytes.FieldsSeq(line[:at]) {
+		words++
+	}
+	return words <= 3 && (at == 0 || slices.ContainsFunc(line[:at], func(c byte) bool { return c-'0' < 10 }))
 }
 
 // timeOfDay returns where HH:MM:SS starts, or -1.
