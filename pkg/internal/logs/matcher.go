@@ -152,9 +152,9 @@ func Recognize(code *catalog.Code, source, text string) *Signal {
 		if rule.Recovery || rule.Attributed || len(line) == 0 {
 			continue
 		}
-		if groups := find(rule, line, parseFailures); groups != nil {
+		if find(rule, line, parseFailures) != nil {
 			signal := &Signal{Rule: rule, Count: 1}
-			signal.describe(&Record{Source: source}, hit{rule: rule, text: line, groups: groups})
+			signal.describe(&Record{Source: source}, line)
 			return signal
 		}
 	}

@@ -41,19 +41,19 @@ const (
 
 // describe fills in what the signal shows of a line.
 // What a pod prints could be anything, so unless a person chose to show it, only the match is kept.
-func (s *Signal) describe(record *Record, h hit) {
+func (s *Signal) describe(record *Record, line []byte) {
 	// Redaction needs the whole line, since a secret is known by what stands before it.
-	text := safetext.Redact(string(h.text))
+	text := safetext.Redact(string(line))
 	start, end := 0, 0
 	s.Values = catalog.Values{}
-	if groups := locate(h.rule, []byte(text), parseFailures); groups != nil {
+	if groups := locate(s.Rule, []byte(text), parseFailures); groups != nil {
 		start, end = groups[0], groups[1]
-		s.Values = hit{h.rule, []byte(text), groups}.values()
+		s.Values = hit{s.Rule, []byte(text), groups}.values()
 	}
 	if record.Private {
 		text, start, end = text[start:end], 0, end-start
 	}
-	s.Subject = subjectOf(h.rule, s.Values)
+	s.Subject = subjectOf(s.Rule, s.Values)
 	s.Evidence = report.Evidence{Source: safetext.Line(record.Source), Text: safetext.Line(excerpt(text, start, end))}
 	if record.Line > 0 {
 		s.Evidence.Source = fmt.Sprintf("%s:%d", s.Evidence.Source, record.Line)

@@ -45,6 +45,19 @@ type counted struct {
 	// key is the subject before redaction, which is too slow to run on each line.
 	key       string
 	described time.Time
+	// waiting is the line that it is yet to be described from.
+	waiting *Record
+}
+
+// take makes a line the signal's evidence. Redacting it is put off if that is allowed and the line is
+// short, since in a long log most signals give way to others before anyone asks for them.
+func (c *counted) take(record *Record, line []byte, mayWait bool) {
+	if c.described = record.Time; mayWait && len(line) <= maxAsideBytes {
+		c.waiting = new(*record)
+		c.waiting.Text = slices.Clone(line)
+	} else {
+		c.describe(record, line)
+	}
 }
 
 // NewLive returns a tally for a running node, where a line's origin is certain and
@@ -135,8 +148,7 @@ func (t *Tally) try(index int, record *Record, own bool) bool {
 		signal.Signal = Signal{Rule: h.rule, Own: own, Origin: record.Origin}
 	}
 	if signal.Count == 0 || t.live() && record.Time.Sub(signal.described) > refresh {
-		signal.describe(record, h)
-		signal.described = record.Time
+		signal.take(record, h.text, !t.live()) // a live recovery needs the subject at once
 	}
 	signal.Count++
 	signal.Position = t.position
@@ -214,6 +226,10 @@ func (t *Tally) Signals(now time.Time) []Signal {
 			seen.signals = slices.DeleteFunc(seen.signals, func(s *counted) bool { return now.Sub(s.Last) > t.quiet })
 		}
 		for _, signal := range seen.signals {
+			if line := signal.waiting; line != nil {
+				signal.waiting = nil
+				signal.describe(line, line.Text)
+			}
 			copied := signal.Signal
 			copied.Pods = slices.Clone(copied.Pods)
 			signals = append(signals, copied)
