@@ -61,5 +61,17 @@ type Alternative struct {
 	Examples []string `yaml:"examples"`
 }
 
+// Expressions returns those of which a line must match one: its patterns, or else Match.
+func (r *Rule) Expressions() []string {
+	if r.Patterns == nil {
+		return []string{r.Match.Source}
+	}
+	sources := make([]string, len(r.Patterns))
+	for i, pattern := range r.Patterns {
+		sources[i] = pattern.Match.Source
+	}
+	return sources
+}
+
 // Name identifies a built-in rule, as CODE/ID.
 func (r *Rule) Name() string { return r.Code.Code + "/" + r.ID }

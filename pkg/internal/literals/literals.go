@@ -25,6 +25,11 @@ func (c Choice) In(lowered []byte) bool {
 	return slices.ContainsFunc(c, func(literal string) bool { return bytes.Contains(lowered, []byte(literal)) })
 }
 
+// AllIn reports whether text, which Lower has made, contains a string of each choice.
+func AllIn(choices []Choice, lowered []byte) bool {
+	return !slices.ContainsFunc(choices, func(c Choice) bool { return !c.In(lowered) })
+}
+
 // Required returns what a line must contain to match the expression, most telling first.
 func Required(expression string) []Choice {
 	parsed, err := syntax.Parse(expression, syntax.Perl)

@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
@@ -27,19 +28,20 @@ type matcher struct {
 
 type compiled struct {
 	*catalog.Rule
-	needs []literals.Choice
+	// needs holds, for each of its patterns, the literals that a line must have to match that one.
+	needs [][]literals.Choice
 }
 
 func newMatcher(rules []*catalog.Rule) *matcher {
 	m := &matcher{memo: newMemo()}
 	for i, rule := range rules {
-		needs := literals.Required(rule.Match.Source)
-		m.rules = append(m.rules, compiled{rule, needs})
-		var best literals.Choice
-		if len(needs) > 0 {
-			best = needs[0]
+		c := compiled{Rule: rule}
+		for _, expression := range rule.Expressions() {
+			needs := literals.Required(expression)
+			c.needs = append(c.needs, needs)
+			m.filter.add(i, needs)
 		}
-		m.filter.add(i, best)
+		m.rules = append(m.rules, c)
 	}
 	return m
 }
@@ -108,17 +110,13 @@ func (m *matcher) shaped() shape {
 	return m.shape
 }
 
-// hasLiterals checks those that the prefilter did not.
+// hasLiterals reports whether the line has all that one of the rule's patterns needs. The prefilter saw only one literal.
+// This spares a sound node most expressions, which stay in memory once they are compiled.
 func (m *matcher) hasLiterals(rule compiled) bool {
-	for _, choice := range rule.needs[min(len(rule.needs), 1):] {
-		if len(m.lowered) == 0 {
-			m.lowered = literals.Lower(m.lowered, m.normalized())
-		}
-		if !choice.In(m.lowered) {
-			return false
-		}
+	if len(m.lowered) == 0 {
+		m.lowered = literals.Lower(m.lowered, m.normalized())
 	}
-	return true
+	return slices.ContainsFunc(rule.needs, func(needs []literals.Choice) bool { return literals.AllIn(needs, m.lowered) })
 }
 
 // own reports whether the current line is a daemon's own wording, from its start to the end of a live rule's match.

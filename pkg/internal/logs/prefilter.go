@@ -44,15 +44,16 @@ func hashAt(text []byte, at int) uint32 {
 	return uint32((word | 0x202020202020) << 16 * 0x9e3779b97f4a7c15 >> (64 - hashBits))
 }
 
-func (p *prefilter) add(rule int, needs literals.Choice) {
-	if len(needs) == 0 || needs.Shortest() < minLiteral {
+// add indexes the most telling literals of one of a rule's patterns.
+func (p *prefilter) add(rule int, needs []literals.Choice) {
+	if len(needs) == 0 || needs[0].Shortest() < minLiteral {
 		p.always = append(p.always, rule)
 		return
 	}
 	if p.places == nil {
 		p.places = map[uint32][]place{}
 	}
-	for _, literal := range needs {
+	for _, literal := range needs[0] {
 		text := []byte(literal)
 		start := p.rarest(text)
 		for offset := start; offset < start+stride; offset++ {

@@ -2,7 +2,6 @@ package safetext
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -55,7 +54,7 @@ func Redact(text string) string {
 	lowered := literals.Lower(nil, []byte(text))
 	folds := strings.ContainsAny(text, "\u017f\u212a") // (?i) takes these for "s" and "k", and literals do not
 	for _, r := range redactions() {
-		if folds || !slices.ContainsFunc(r.needs, func(choice literals.Choice) bool { return !choice.In(lowered) }) {
+		if folds || literals.AllIn(r.needs, lowered) {
 			text = r.pattern.ReplaceAllString(text, r.keep)
 			lowered = literals.Lower(lowered[:0], []byte(text))
 		}
