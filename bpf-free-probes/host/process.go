@@ -139,6 +139,9 @@ func (r *Root) Owner(pid int) (Owner, error) {
 	return owner, nil
 }
 
+// longestLink is Linux's PATH_MAX, which bounds a link's text.
+const longestLink = 4096
+
 // Descriptors calls visit with the number and link text of each open descriptor of a
 // process, until it returns false. It never touches the files themselves.
 func (r *Root) Descriptors(pid int, visit func(fd, target string) bool) error {
@@ -147,11 +150,11 @@ func (r *Root) Descriptors(pid int, visit func(fd, target string) bool) error {
 		return err
 	}
 	defer dir.Close()
-	buffer := make([]byte, 512)
+	var buffer [longestLink]byte
 	for {
 		names, err := dir.Readdirnames(1024)
 		for _, fd := range names {
-			target, err := readlinkAt(dir, fd, buffer)
+			target, err := readlinkAt(dir, fd, &buffer)
 			if Gone(err) {
 				continue
 			} else if err != nil {

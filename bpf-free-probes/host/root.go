@@ -25,6 +25,8 @@ const maxFileSize = 4 << 20
 type Root struct {
 	dir  string
 	live bool
+	// handle is nil where the kernel cannot be asked to resolve links inside dir.
+	handle *os.File
 }
 
 // New returns the node whose files are under dir.
@@ -40,7 +42,7 @@ func New(dir string) (*Root, error) {
 	if !info.IsDir() {
 		return nil, fmt.Errorf("host root %s: not a directory", dir)
 	}
-	return &Root{dir: abs, live: isProcfs(filepath.Join(abs, "proc"))}, nil
+	return &Root{dir: abs, live: isProcfs(filepath.Join(abs, "proc")), handle: handleOf(abs)}, nil
 }
 
 // Live reports whether the root is a running system rather than a copy of its files.
@@ -49,13 +51,15 @@ func (r *Root) Live() bool { return r.live }
 // Resolve returns where the node's path is found on this machine.
 func (r *Root) Resolve(name string) (string, error) {
 	name = path.Clean("/" + name)
-	// The kernel resolves the links in a real /proc itself; their text is not a path.
-	if r.live && strings.HasPrefix(name, "/proc/") {
+	if r.inLiveProc(name) {
 		return strings.TrimSuffix(r.dir, "/") + name, nil
 	}
 	resolved, err := securejoin.SecureJoin(r.dir, filepath.FromSlash(name))
 	return resolved, named("resolve", name, err)
 }
+
+// inLiveProc reports whether a clean path is in a real /proc. The kernel resolves the links there itself; their text is not a path.
+func (r *Root) inLiveProc(name string) bool { return r.live && strings.HasPrefix(name, "/proc/") }
 
 // Target returns the node's own path for name once every link is followed.
 // The target need not exist.
@@ -69,11 +73,7 @@ func (r *Root) Target(name string) (string, error) {
 
 // Open opens a regular file or a directory. It refuses a pipe or a device, which could block.
 func (r *Root) Open(name string) (*os.File, error) {
-	resolved, err := r.Resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(resolved, os.O_RDONLY|nonBlocking, 0)
+	file, err := r.open(path.Clean("/" + name))
 	if err != nil {
 		return nil, named("open", name, err)
 	}
@@ -86,6 +86,20 @@ func (r *Root) Open(name string) (*os.File, error) {
 		return nil, named("open", name, err)
 	}
 	return file, nil
+}
+
+// open takes a clean path. Linux 5.6 can resolve it in one call, where Resolve takes one for each folder.
+func (r *Root) open(name string) (*os.File, error) {
+	if r.handle != nil && !r.inLiveProc(name) {
+		if file, err := openInside(r.handle, name); err == nil || errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	resolved, err := r.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenFile(resolved, os.O_RDONLY|nonBlocking, 0)
 }
 
 // ErrNotRegular is the cause when Open meets a pipe, socket or device.

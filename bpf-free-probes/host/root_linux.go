@@ -3,6 +3,7 @@ package host
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,14 +15,26 @@ func isProcfs(dir string) bool {
 	return unix.Statfs(dir, &fs) == nil && fs.Type == unix.PROC_SUPER_MAGIC
 }
 
+func handleOf(dir string) *os.File {
+	handle, _ := os.OpenFile(dir, unix.O_PATH, 0) // without one, Resolve does the work
+	return handle
+}
+
+// openInside follows links as if root were "/".
+func openInside(root *os.File, name string) (*os.File, error) {
+	defer runtime.KeepAlive(root)
+	fd, err := unix.Openat2(int(root.Fd()), name, &unix.OpenHow{Flags: unix.O_RDONLY | unix.O_CLOEXEC | nonBlocking, Resolve: unix.RESOLVE_IN_ROOT})
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), filepath.Join(root.Name(), name)), nil
+}
+
 // readlinkAt saves a walk from the root for each of what may be a million descriptors.
-func readlinkAt(dir *os.File, name string, buffer []byte) (string, error) {
-	n, err := unix.Readlinkat(int(dir.Fd()), name, buffer)
+func readlinkAt(dir *os.File, name string, buffer *[longestLink]byte) (string, error) {
+	n, err := unix.Readlinkat(int(dir.Fd()), name, buffer[:])
 	if err != nil {
 		return "", err
-	}
-	if n == len(buffer) {
-		return os.Readlink(filepath.Join(dir.Name(), name))
 	}
 	return string(buffer[:n]), nil
 }

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -12,6 +13,10 @@ const nonBlocking = 0
 // Only copies of a node can be read on other systems.
 func isProcfs(string) bool { return false }
 
-func readlinkAt(dir *os.File, name string, _ []byte) (string, error) {
+func handleOf(string) *os.File { return nil }
+
+func openInside(*os.File, string) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func readlinkAt(dir *os.File, name string, _ *[longestLink]byte) (string, error) {
 	return os.Readlink(filepath.Join(dir.Name(), name))
 }

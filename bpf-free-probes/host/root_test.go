@@ -21,8 +21,10 @@ func TestLinksStayInsideTheRoot(t *testing.T) {
 	node.Link("/etc/relative", strings.Repeat("../", 20)+outside)
 	node.Link("/proc/1/root", "/")
 	for _, name := range []string{"/etc/absolute", "/etc/relative", "/../.." + outside, "/proc/1/root" + outside} {
-		if data, err := node.ReadFile(name); string(data) != "inside\n" {
-			t.Errorf("%s reads %q, %v", name, data, err)
+		for kernel, root := range map[string]*host.Root{"this": node.Root, "an older": node.AsOnOlderKernels()} {
+			if data, err := root.ReadFile(name); string(data) != "inside\n" {
+				t.Errorf("on %s kernel, %s reads %q, %v", kernel, name, data, err)
+			}
 		}
 		if target, err := node.Target(name); target != outside {
 			t.Errorf("%s leads to %q, %v", name, target, err)
