@@ -55,23 +55,21 @@ func (d *decision) CannotTellAny() { d.allUnknown = true }
 
 // keepUnknown carries over the findings that could be neither confirmed nor cleared, before any later check looks for them.
 func (d *decision) keepUnknown() {
-	for _, open := range d.before.open {
-		if open.Code != d.code.Code || d.next.find(open.Code, open.Subject) != nil {
+	for _, open := range d.before.of(d.code.Code) {
+		if d.next.find(open.Code, open.Subject) != nil {
 			continue
 		}
 		// What was logged before a reboot is over, whether or not the log can be read.
 		logsBlind := open.fromLogs && d.logs.Err != nil && !open.Since.Before(d.facts.Node.Booted)
 		if d.allUnknown || logsBlind || slices.Contains(d.unknown, open.Subject) {
-			d.next.open = append(d.next.open, open)
+			d.next.open = append(d.next.open, *open)
 		}
 	}
 }
 
 func (d *decision) Previous() (found []check.Found) {
-	for i := range d.before.open {
-		if open := &d.before.open[i]; open.Code == d.code.Code {
-			found = append(found, open.Found)
-		}
+	for _, open := range d.before.of(d.code.Code) {
+		found = append(found, open.Found)
 	}
 	return found
 }

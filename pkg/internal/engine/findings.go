@@ -37,14 +37,12 @@ func (d *decision) Report(f check.Finding) {
 
 // open takes a finding, unless its code is disabled or has too many, or its subject has one already. Then it returns nil.
 func (d *decision) open(f *check.Finding) *openFinding {
-	code, subject, count := d.code, safetext.Line(f.Subject), 0
-	for i := range d.next.open {
-		if d.next.open[i].Code == code.Code {
-			count++
-		}
+	code, subject := d.code, safetext.Line(f.Subject)
+	if slices.Contains(d.Disabled, code.Code) || d.next.find(code.Code, subject) != nil {
+		return nil
 	}
 	previous := d.before.find(code.Code, subject)
-	if slices.Contains(d.Disabled, code.Code) || d.next.find(code.Code, subject) != nil || count >= maxPerCode && previous == nil {
+	if previous == nil && len(d.next.of(code.Code)) >= maxPerCode {
 		return nil
 	}
 	taken := report.Finding{

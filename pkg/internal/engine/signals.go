@@ -73,7 +73,7 @@ func (d *decision) Discard(unwanted func(*check.Signal) bool) {
 
 func (d *decision) FellSilent(s *check.Signal, silence time.Duration) bool {
 	// A kubelet that is not running is silent anyway. That ends no fault, but nor does it bring back one that had ended.
-	alreadyOver := d.mode == snapshot.Watching && d.before.first(d.code.Code) == nil
+	alreadyOver := d.mode == snapshot.Watching && len(d.before.of(d.code.Code)) == 0
 	return s.Age > silence && d.logs.OK() && (d.facts.Node.Kubelet.PID != 0 || alreadyOver)
 }
 
@@ -88,8 +88,8 @@ func (d *decision) reportSignals() {
 	for i := range signals {
 		signal := &signals[i]
 		open := d.next.find(d.code.Code, signal.Subject)
-		if open == nil && signal.Subject == "" {
-			open = d.next.first(d.code.Code)
+		if all := d.next.of(d.code.Code); open == nil && signal.Subject == "" && len(all) > 0 {
+			open = all[0]
 		}
 		if open == nil && signal.Sufficient {
 			f := d.facts.AsLogged(&signal.Signal)

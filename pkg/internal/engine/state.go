@@ -48,20 +48,20 @@ func (e *Engine) Restore(state State, findings []report.Finding) State {
 	return state
 }
 
-func (s *State) find(code, subject string) *openFinding {
-	for i := range s.open {
-		if s.open[i].Code == code && s.open[i].Subject == subject {
-			return &s.open[i]
-		}
-	}
-	return nil
-}
-
-// first returns the first open finding of a code, whatever its subject.
-func (s *State) first(code string) *openFinding {
+// of returns the open findings of a code, in order.
+func (s *State) of(code string) (found []*openFinding) {
 	for i := range s.open {
 		if s.open[i].Code == code {
-			return &s.open[i]
+			found = append(found, &s.open[i])
+		}
+	}
+	return found
+}
+
+func (s *State) find(code, subject string) *openFinding {
+	for _, open := range s.of(code) {
+		if open.Subject == subject {
+			return open
 		}
 	}
 	return nil

@@ -105,8 +105,11 @@ func (r *Roster) NotStarted() []string {
 
 // CreatedWithin counts the pods that are known to be younger than the given age.
 func (r *Roster) CreatedWithin(age time.Duration) (count int) {
+	if r.pasted {
+		return 0
+	}
 	for _, pod := range r.Pods {
-		if !r.pasted && r.now.Sub(pod.Created) < age {
+		if r.now.Sub(pod.Created) < age {
 			count++
 		}
 	}
