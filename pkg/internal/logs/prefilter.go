@@ -21,16 +21,19 @@ const (
 
 // prefilter finds the rules that a line may match, at a cost that does not grow with their number.
 type prefilter struct {
-	seen   [1 << hashBits / 64]uint64
-	places map[uint32][]place // by a gram's hash
+	seen [1 << hashBits / 64]uint64
+	// places are chained by their gram's hash, from the one that latest gives. Index 0 ends a chain.
+	// A slice for each hash would take twice the memory.
+	places []place
+	latest map[uint32]int32
 	// always are the rules without a long enough literal.
 	always []int
 }
 
 // place is where a gram stands in one of a rule's literals.
 type place struct {
-	literal      string
-	offset, rule int32
+	literal                string
+	offset, rule, previous int32
 }
 
 // hashAt makes letters lower case, and a few other bytes alike: a hit is only a hint.
@@ -51,7 +54,7 @@ func (p *prefilter) add(rule int, needs []literals.Choice) {
 		return
 	}
 	if p.places == nil {
-		p.places = map[uint32][]place{}
+		p.places, p.latest = []place{{}}, map[uint32]int32{}
 	}
 	for _, literal := range needs[0] {
 		text := []byte(literal)
@@ -59,7 +62,8 @@ func (p *prefilter) add(rule int, needs []literals.Choice) {
 		for offset := start; offset < start+stride; offset++ {
 			hash := hashAt(text, offset)
 			p.seen[hash/64] |= 1 << (hash % 64)
-			p.places[hash] = append(p.places[hash], place{literal, int32(offset), int32(rule)})
+			p.places = append(p.places, place{literal, int32(offset), int32(rule), p.latest[hash]})
+			p.latest[hash] = int32(len(p.places) - 1)
 		}
 	}
 }
@@ -74,7 +78,9 @@ func (p *prefilter) rarest(literal []byte) int {
 			cost = stride
 		}
 		for offset := start; offset < start+stride; offset++ {
-			cost += len(p.places[hashAt(literal, offset)])
+			for i := p.latest[hashAt(literal, offset)]; i > 0; i = p.places[i].previous {
+				cost++
+			}
 		}
 		if cost < lowest {
 			best, lowest = start, cost
@@ -91,7 +97,8 @@ func (p *prefilter) candidates(rules []int, text []byte) []int {
 		if p.seen[hash/64%uint32(len(p.seen))]&(1<<(hash%64)) == 0 {
 			continue
 		}
-		for _, place := range p.places[hash] {
+		for i := p.latest[hash]; i > 0; i = p.places[i].previous {
+			place := &p.places[i]
 			if start := at - int(place.offset); start >= 0 && hasPrefixFold(text[start:], place.literal) {
 				rules = append(rules, int(place.rule))
 			}

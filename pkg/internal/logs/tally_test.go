@@ -55,6 +55,30 @@ func TestAFloodStaysBounded(t *testing.T) {
 	}
 }
 
+// A reader uses one buffer for all lines, and short ones are redacted only when the signals are asked for.
+func TestPastedEvidenceIsItsOwnLineRedacted(t *testing.T) {
+	codes, _ := builtIn(t)
+	for _, padding := range []int{0, maxAsideBytes} {
+		tally := NewPasted(codes)
+		var record Record
+		for i := range 2 * maxSubjects {
+			text := fmt.Appendf(record.Text[:0], "EXT4-fs (sd%d): Remounting filesystem read-only token=hunter2 %s", i, strings.Repeat("x", padding))
+			record = Record{Source: "dmesg", Line: i + 1, Text: text}
+			tally.Add(&record)
+		}
+		signals := tally.Signals(time.Time{})
+		if len(signals) != maxSubjects {
+			t.Fatalf("%d signals", len(signals))
+		}
+		for i, signal := range signals {
+			device, e := fmt.Sprint("sd", maxSubjects+i), signal.Evidence
+			if signal.Subject != device || e.Source != fmt.Sprint("dmesg:", maxSubjects+i+1) || !strings.Contains(e.Text, device) || strings.Contains(e.Text, "hunter2") {
+				t.Errorf("for %s, got subject %q and %+v", device, signal.Subject, e)
+			}
+		}
+	}
+}
+
 func TestAPodsOutputIsNotQuoted(t *testing.T) {
 	codes, _ := builtIn(t)
 	signals := NewSignatures(codes).Scan("a/b", []string{"logging in with hunter2: Bus error (hunter2)"})
