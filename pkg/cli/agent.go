@@ -16,6 +16,7 @@ import (
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/pkg/internal/agent"
+	"github.com/nodetriage/nodetriage/pkg/internal/config"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
 	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/report"
@@ -30,16 +31,17 @@ func (p *program) agentCommand() *cobra.Command {
 		Long:  "Watches this node until it is stopped. In a pod it also writes to its Node; with no cluster it runs standalone.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.Config, err = p.load(p.configFile); err != nil {
+			beFrugal()
+			if options.Config, err = config.Load(p.configFile); err != nil {
 				return err
 			}
+			options.Config.Engine.Codes.DropDocumentation()
 			if options.Root, err = host.New(hostRoot); err != nil {
 				return err
 			}
 			if err := p.joinCluster(&options); err != nil {
 				return err
 			}
-			beFrugal()
 			signal.Ignore(syscall.SIGPIPE) // the reader of our output may die with the runtime
 			options.Log = slog.New(slog.NewTextHandler(agent.NeverBlock(p.stderr), nil))
 			klog.SetSlogLogger(options.Log)
@@ -62,6 +64,8 @@ func beFrugal() {
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 	}
+	// Before the catalogue is parsed, so that it is packed closely and not spread among the parser's garbage.
+	keepHeapSmall()
 }
 
 // joinCluster uses the pod's service account, if there is one.

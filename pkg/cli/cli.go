@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -37,16 +38,22 @@ func Main(version string) int {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}
+	runtime.MemProfileRate = 0 // nothing reads the profile, whose table takes up to 1.4 MB
 	p := &program{version: version, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, load: loadThenKeepHeapSmall}
 	return p.run(context.Background(), os.Args[1:])
 }
 
-// loadThenKeepHeapSmall has garbage collected early from then on. Little is live, so that costs little CPU time.
+// loadThenKeepHeapSmall spares a short run the collections that parsing the catalogue would cause.
 func loadThenKeepHeapSmall(file string) (*config.Config, error) {
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(50)
-	}
+	defer keepHeapSmall()
 	return config.Load(file)
+}
+
+// keepHeapSmall has garbage collected early. Little is live, so that costs little CPU time.
+func keepHeapSmall() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 }
 
 func (p *program) run(ctx context.Context, args []string) int {

@@ -119,6 +119,22 @@ func (c *Catalog) list(code *Code) {
 	c.Codes, c.byName[code.Code] = slices.Insert(c.Codes, at, code), code
 }
 
+// DropDocumentation frees the explanations and examples, which no diagnosis uses.
+func (c *Catalog) DropDocumentation() {
+	for _, code := range c.Codes {
+		code.Explanation = ""
+		for _, rule := range code.Rules {
+			rule.Examples, rule.Counterexamples = nil, nil
+			for _, pattern := range rule.Patterns {
+				pattern.Examples = nil
+			}
+			for _, row := range rule.Failures {
+				row.Examples = nil
+			}
+		}
+	}
+}
+
 // Lookup returns the code that findings of that name have, or nil.
 func (c *Catalog) Lookup(name string) *Code { return c.byName[name] }
 
