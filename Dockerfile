@@ -10,7 +10,8 @@ ARG TARGETARCH
 ARG VERSION=dev
 # The same flags as the Makefile's, so that the two share a build cache where one is mounted.
 RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH \
-    go build -trimpath -tags grpcnotrace -ldflags "-s -w -X main.version=$VERSION" -o /nodetriage ./cmd/nodetriage
+    go build -trimpath -gcflags=k8s.io/...=-l -gcflags=google.golang.org/...=-l -tags grpcnotrace \
+    -ldflags "-s -w -X main.version=$VERSION" -o /nodetriage ./cmd/nodetriage
 
 FROM scratch
 LABEL org.opencontainers.image.source=https://github.com/nodetriage/nodetriage \

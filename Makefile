@@ -7,7 +7,8 @@ RUN ?= .
 DIST ?= dist
 
 # Whatever can use these flags does, the Dockerfile too, so each package is compiled once.
-FLAGS := GOFLAGS="$(shell go env GOFLAGS) -trimpath"
+# Most of Kubernetes' and gRPC's code never runs here, yet is resident; inlining would make it 0.8 MB larger.
+FLAGS := GOFLAGS="$(shell go env GOFLAGS) -trimpath -gcflags=k8s.io/...=-l -gcflags=google.golang.org/...=-l"
 STATIC := CGO_ENABLED=0 $(FLAGS)
 TAGS := grpcnotrace
 SCRIPTS = $(shell grep -rlE '^\#!.*bash|^\# shellcheck shell' .ci deploy test)
