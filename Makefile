@@ -7,10 +7,13 @@ RUN ?= .
 DIST ?= dist
 
 # Whatever can use these flags does, the Dockerfile too, so each package is compiled once.
-# Most of Kubernetes' and gRPC's code never runs here, yet is resident; inlining would make it 0.8 MB larger.
-FLAGS := GOFLAGS="$(shell go env GOFLAGS) -trimpath -gcflags=k8s.io/...=-l -gcflags=google.golang.org/...=-l"
+FLAGS := GOFLAGS="$(shell go env GOFLAGS) -trimpath"
 STATIC := CGO_ENABLED=0 $(FLAGS)
 TAGS := grpcnotrace
+# Most of Kubernetes' and gRPC's code never runs in the agent, yet is resident; inlining would add 0.8 MB to it.
+# The plugin keeps inlining, since it decodes thousands of Nodes.
+LEAN := -gcflags=k8s.io/...=-l -gcflags=google.golang.org/...=-l
+BUILD = $(STATIC) go build -tags $(TAGS) -ldflags "-s -w -X main.version=$(VERSION)" -o bin/
 SCRIPTS = $(shell grep -rlE '^\#!.*bash|^\# shellcheck shell' .ci deploy test)
 # The packages with files that need cgo and libsystemd's headers.
 SDJOURNAL = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build.*sdjournal' .)))
@@ -18,7 +21,8 @@ SDJOURNAL = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build.*sdjour
 .PHONY: build run test lint cross rules chart manifests generate oracle e2e e2e-vm bench soak image dist deploy clean
 
 build:
-	$(STATIC) go build -tags $(TAGS) -ldflags "-s -w -X main.version=$(VERSION)" -o bin/ ./cmd/...
+	$(BUILD) $(LEAN) ./cmd/nodetriage
+	$(BUILD) ./cmd/kubectl-nodetriage
 
 run: build
 	bin/nodetriage agent --listen=127.0.0.1:20260
@@ -83,7 +87,7 @@ image:
 		$(if $(filter-out docker,$(ENGINE)),--build-arg BUILDPLATFORM=linux/$(shell go env GOHOSTARCH)) .
 
 dist:
-	$(STATIC) TAGS=$(TAGS) deploy/archive '$(DIST)' '$(VERSION)' $(PLATFORMS)
+	$(STATIC) TAGS=$(TAGS) LEAN='$(LEAN)' deploy/archive '$(DIST)' '$(VERSION)' $(PLATFORMS)
 
 deploy:
 	$(if $(filter file,$(origin IMAGE)),$(error say which image the nodes should pull: make deploy IMAGE=...))
