@@ -49,10 +49,11 @@ type counted struct {
 	waiting *Record
 }
 
-// take makes a line the signal's evidence. Redacting it is put off if that is allowed and the line is
-// short, since in a long log most signals give way to others before anyone asks for them.
-func (c *counted) take(record *Record, line []byte, mayWait bool) {
-	if c.described = record.Time; mayWait && len(line) <= maxAsideBytes {
+// take makes a line the signal's evidence. Redacting a short one is put off,
+// since in a long log most signals give way to others before anyone asks for them.
+func (c *counted) take(record *Record, line []byte) {
+	c.described, c.waiting = record.Time, nil
+	if len(line) <= maxAsideBytes {
 		c.waiting = new(*record)
 		c.waiting.Text = slices.Clone(line)
 	} else {
@@ -148,7 +149,7 @@ func (t *Tally) try(index int, record *Record, own bool) bool {
 		signal.Signal = Signal{Rule: h.rule, Own: own, Origin: record.Origin}
 	}
 	if signal.Count == 0 || t.live() && record.Time.Sub(signal.described) > refresh {
-		signal.take(record, h.text, !t.live()) // a live recovery needs the subject at once
+		signal.take(record, h.text)
 	}
 	signal.Count++
 	signal.Position = t.position
@@ -164,7 +165,7 @@ func (t *Tally) try(index int, record *Record, own bool) bool {
 		}
 	}
 	if own && h.rule.Recovery {
-		t.recover(h.rule.Code, signal.Subject)
+		t.recover(h.rule.Code, signal.key)
 	}
 	return true
 }
@@ -193,7 +194,7 @@ func (t *Tally) gap(rule *catalog.Rule) time.Duration {
 func (t *Tally) recover(code *catalog.Code, subject string) {
 	for i, rule := range t.matcher.rules {
 		if seen := &t.tallies[i]; rule.Code == code && !rule.Recovery {
-			seen.signals = slices.DeleteFunc(seen.signals, func(s *counted) bool { return subject == "" || s.Subject == subject })
+			seen.signals = slices.DeleteFunc(seen.signals, func(s *counted) bool { return subject == "" || s.key == subject })
 		}
 	}
 }
