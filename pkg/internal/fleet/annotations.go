@@ -68,7 +68,7 @@ func printable(f *report.Finding) report.Finding {
 	return report.Finding{
 		Code: word(f.Code), Subject: safetext.Line(f.Subject), Area: word(f.Area), Scope: report.Scope(word(string(f.Scope))),
 		Severity: report.Severity(word(string(f.Severity))), Confidence: report.Confidence(word(string(f.Confidence))),
-		CausedBy: word(f.CausedBy), Summary: safetext.Line(f.Summary), Fix: safetext.Lines(f.Fix), Confirm: safetext.Line(f.Confirm),
-		Since: f.Since,
+		CausedBy: word(f.CausedBy), Summary: shared(safetext.Line(f.Summary)), Fix: shared(safetext.Lines(f.Fix)),
+		Confirm: safetext.Line(f.Confirm), Since: f.Since,
 	}
 }

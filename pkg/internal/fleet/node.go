@@ -5,6 +5,7 @@ package fleet
 import (
 	"slices"
 	"strings"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -64,8 +65,8 @@ const (
 func NodeOf(object *corev1.Node) Node {
 	info := &object.Status.NodeInfo
 	n := Node{Name: word(object.Name), Agent: Unseen, Findings: []report.Finding{}, Platform: Platform{
-		Architecture: word(info.Architecture), OS: word(info.OSImage), Kernel: word(info.KernelVersion),
-		Runtime: word(info.ContainerRuntimeVersion), Kubelet: word(info.KubeletVersion),
+		Architecture: shared(word(info.Architecture)), OS: shared(word(info.OSImage)), Kernel: shared(word(info.KernelVersion)),
+		Runtime: shared(word(info.ContainerRuntimeVersion)), Kubelet: shared(word(info.KubeletVersion)),
 	}}
 	for name, amount := range object.Status.Capacity {
 		if size, found := strings.CutPrefix(string(name), corev1.ResourceHugePagesPrefix); found && !amount.IsZero() {
@@ -76,7 +77,7 @@ func NodeOf(object *corev1.Node) Node {
 	n.readAnnotations(object.Annotations)
 	for _, c := range object.Status.Conditions {
 		if c.Type == corev1.NodeReady {
-			n.Ready, n.notReady = c.Status == corev1.ConditionTrue, sentence(c.Message)
+			n.Ready, n.notReady = c.Status == corev1.ConditionTrue, shared(sentence(c.Message))
 		}
 	}
 	if !n.Ready {
@@ -134,6 +135,9 @@ func (n *Node) finding(code string) *report.Finding {
 	}
 	return nil
 }
+
+// shared keeps one copy of text that thousands of nodes may have alike.
+func shared(text string) string { return unique.Make(text).Value() }
 
 // word and sentence make text from the API safe to print, and bound it.
 func word(text string) string { return safetext.Cut(safetext.Line(text), 253) }
