@@ -2,6 +2,8 @@ package host_test
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -11,11 +13,32 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host/hosttest"
 )
 
+// It uses the real /proc, since XFS could not hold such a link in a fixture.
 func TestTheLongestLinkIsReadWhole(t *testing.T) {
-	node, want := hosttest.New(t), strings.Repeat("/folder", 585) // 4,095 bytes
-	node.Link("/proc/9/fd/3", want)
-	var got string
-	if err := node.Descriptors(9, func(_, target string) bool { got = target; return true }); err != nil || got != want {
+	const longest = 4095
+	want, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for len(want) < longest-100 {
+		want += "/folder"
+	}
+	want += "/" + strings.Repeat("x", longest-len(want)-1)
+	if err := os.MkdirAll(want, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	folder, err := os.Open(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer folder.Close()
+	machine, err := host.New("/")
+	if err != nil {
+		t.Fatal(err)
+	}
+	targets := map[string]string{}
+	err = machine.Descriptors(os.Getpid(), func(fd, target string) bool { targets[fd] = target; return true })
+	if got := targets[fmt.Sprint(folder.Fd())]; err != nil || got != want {
 		t.Errorf("got %d bytes of %d, %v", len(got), len(want), err)
 	}
 }
