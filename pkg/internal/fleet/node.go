@@ -31,7 +31,7 @@ type Node struct {
 	Blind    []string         `json:"blind,omitempty"`
 	Platform Platform         `json:"platform"`
 
-	// notReady is the Ready condition's message.
+	// notReady is the Ready condition's message, if that is not true.
 	notReady string
 }
 
@@ -76,8 +76,11 @@ func NodeOf(object *corev1.Node) Node {
 	slices.Sort(n.Platform.HugePages)
 	n.readAnnotations(object.Annotations)
 	for _, c := range object.Status.Conditions {
-		if c.Type == corev1.NodeReady {
-			n.Ready, n.notReady = c.Status == corev1.ConditionTrue, shared(sentence(c.Message))
+		if c.Type != corev1.NodeReady {
+			continue
+		}
+		if n.Ready = c.Status == corev1.ConditionTrue; !n.Ready {
+			n.notReady = sentence(c.Message)
 		}
 	}
 	if !n.Ready {
