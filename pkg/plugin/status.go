@@ -23,8 +23,12 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
-// advisedGroups keeps a fleet with many kinds of fault from scrolling its table away.
-const advisedGroups = 5
+const (
+	// advisedGroups keeps a fleet with many kinds of fault from scrolling its table away.
+	advisedGroups = 5
+	// yamlBatch is how many nodes are converted at once. In a larger batch, the library spends its time growing buffers.
+	yamlBatch = 25
+)
 
 func (p *program) statusCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -129,7 +133,7 @@ func streamYAML(out io.Writer, status *fleet.Status) error {
 	if err == nil {
 		_, err = io.WriteString(out, "nodes:\n")
 	}
-	for nodes := range slices.Chunk(status.Nodes, pageSize) {
+	for nodes := range slices.Chunk(status.Nodes, yamlBatch) {
 		if err == nil {
 			err = writeYAML(out, nodes)
 		}

@@ -89,11 +89,13 @@ func TestStatusAsData(t *testing.T) {
 	api.run(t, "status -o json -l host=none").prints(exit.CannotTell, `"groups": [], "nodes": []`)
 	api.run(t, "status -o yaml -l host=none").prints(exit.CannotTell, `groups: []`, `nodes: []`)
 
-	api.addNode("n2", "", report.VerdictHealthy)
+	for i := range 2 * yamlBatch {
+		api.addNode(fmt.Sprint("other-", i), "", report.VerdictHealthy)
+	}
 	var status fleet.Status
 	text := api.run(t, "status -o yaml").stdout
 	err := yaml.UnmarshalStrict([]byte(text), &status)
-	if err != nil || status.SchemaVersion != 1 || len(status.Nodes) != 2 || status.Nodes[0].Findings[0].Fix != dnsLoop().Fix || strings.HasPrefix(text, "{") {
+	if err != nil || status.SchemaVersion != 1 || len(status.Nodes) != 2*yamlBatch+1 || status.Nodes[0].Findings[0].Fix != dnsLoop().Fix || strings.HasPrefix(text, "{") {
 		t.Errorf("the YAML decodes to %+v, %v:\n%s", status, err, text)
 	}
 }
