@@ -88,8 +88,10 @@ func (d *decision) reportSignals() {
 	for i := range signals {
 		signal := &signals[i]
 		open := d.next.find(d.code.Code, signal.Subject)
-		if all := d.next.of(d.code.Code); open == nil && signal.Subject == "" && len(all) > 0 {
-			open = all[0]
+		if open == nil && signal.Subject == "" {
+			if all := d.next.of(d.code.Code); len(all) > 0 {
+				open = all[0]
+			}
 		}
 		if open == nil && signal.Sufficient {
 			f := d.facts.AsLogged(&signal.Signal)
