@@ -139,7 +139,7 @@ func (n *Node) finding(code string) *report.Finding {
 	return nil
 }
 
-// shared keeps one copy of text that thousands of nodes may have alike.
+// shared spares copies of text that thousands of nodes may have alike. No handle is kept, so each garbage collection allows one more.
 func shared(text string) string { return unique.Make(text).Value() }
 
 // word and sentence make text from the API safe to print, and bound it.
