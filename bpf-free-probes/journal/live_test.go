@@ -84,6 +84,12 @@ func TestLiveStorm(t *testing.T) {
 	stopHard, stopSlow := hard.pollEvery(t, 0), slow.pollEvery(t, 250*time.Millisecond)
 	restart := func() {
 		j.kill()
+		// Killed between creating a file and writing its header, it leaves one that is reported as damaged.
+		for _, file := range []string{runDir + active, varDir + active} {
+			if info, err := os.Stat(file); err == nil && info.Size() == 0 {
+				must(t, os.Remove(file))
+			}
+		}
 		j.start()
 	}
 	ctl := func(arg string) func() { return func() { j.ctl(arg) } }
