@@ -147,6 +147,7 @@ linters:
             - github.com/nodetriage/nodetriage/pkg/internal/catalog
             - github.com/nodetriage/nodetriage/pkg/internal/failure
             - github.com/nodetriage/nodetriage/pkg/internal/fix
+            - github.com/nodetriage/nodetriage/pkg/internal/history
             - github.com/nodetriage/nodetriage/pkg/internal/kubeapi
             - github.com/nodetriage/nodetriage/pkg/internal/order
             - github.com/nodetriage/nodetriage/pkg/internal/platform

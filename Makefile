@@ -5,6 +5,9 @@ ENGINE ?= docker
 NODES ?= 8
 RUN ?= .
 DIST ?= dist
+# The GitHub project that a release is published in, and the repository of its image.
+PROJECT ?= nodetriage/nodetriage
+REPOSITORY ?= ghcr.io/$(shell echo '$(PROJECT)' | tr A-Z a-z)
 # The versions that make matrix tries.
 KUBERNETES ?= 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
 
@@ -16,11 +19,12 @@ TAGS := grpcnotrace
 # The plugin keeps inlining, since it decodes thousands of Nodes.
 LEAN := -gcflags=k8s.io/...=-l -gcflags=google.golang.org/...=-l
 BUILD = $(STATIC) go build -tags $(TAGS) -ldflags "-s -w -X main.version=$(VERSION)" -o bin/
-SCRIPTS = $(shell grep -rlE '^\#!.*bash|^\# shellcheck shell' .ci deploy test)
+SCRIPTS = $(shell grep -rlE '^\#!.*sh$$|^\# shellcheck shell' .ci deploy test)
 # The packages with files that need cgo and libsystemd's headers.
 SDJOURNAL = $(sort $(dir $(shell grep -rlE --include='*.go' '^//go:build.*sdjournal' .)))
 
-.PHONY: build run test lint cross rules chart manifests generate oracle nodes e2e matrix e2e-vm bench soak image dist deploy clean
+.PHONY: build run test lint cross rules chart manifests generate oracle nodes e2e matrix e2e-vm bench soak image deploy clean
+.PHONY: release dist dist-image dist-chart dist-sbom dist-krew
 
 build:
 	$(BUILD) $(LEAN) ./cmd/nodetriage
@@ -42,6 +46,7 @@ lint:
 	$(STATIC) golangci-lint run ./...
 	CGO_ENABLED=1 $(FLAGS) golangci-lint run --build-tags sdjournal $(SDJOURNAL)
 	shellcheck -x $(SCRIPTS)
+	actionlint .github/workflows/*.yaml
 
 cross:
 	$(STATIC) go test -tags $(TAGS),cross -count=1 ./test/cross
@@ -96,8 +101,24 @@ image:
 	$(ENGINE) build -t $(IMAGE) --build-arg VERSION=$(VERSION) $(if $(BASE),--build-arg BASE=$(BASE)) $(if $(PLATFORMS),--platform $(PLATFORMS)) \
 		$(if $(filter-out docker,$(ENGINE)),--build-arg BUILDPLATFORM=linux/$(shell go env GOHOSTARCH)) .
 
+# One at a time, since each rewrites the checksums. The chart is first because it refuses a bad version at once.
+release:
+	$(MAKE) -j1 dist-chart dist dist-image dist-sbom dist-krew
+
 dist:
-	$(STATIC) TAGS=$(TAGS) LEAN='$(LEAN)' deploy/archive '$(DIST)' '$(VERSION)' $(PLATFORMS)
+	$(STATIC) TAGS=$(TAGS) LEAN='$(LEAN)' deploy/release/archives '$(DIST)' '$(VERSION)' $(PLATFORMS)
+
+dist-image:
+	deploy/release/image '$(DIST)' '$(VERSION)'
+
+dist-chart:
+	deploy/release/chart '$(DIST)' '$(VERSION)' '$(REPOSITORY)'
+
+dist-sbom:
+	deploy/release/sbom '$(DIST)' '$(VERSION)'
+
+dist-krew:
+	deploy/release/krew '$(DIST)' '$(VERSION)' '$(PROJECT)'
 
 deploy:
 	$(if $(filter file,$(origin IMAGE)),$(error say which image the nodes should pull: make deploy IMAGE=...))

@@ -12,6 +12,12 @@ route:
       receiver: page
       repeat_interval: 4h
 
+# A symptom's alert has the label caused_by only while that cause is critical on the same node.
+inhibit_rules:
+  - source_matchers: [alertname=~"NodeTriage.+", severity="critical", caused_by=""]
+    target_matchers: [alertname=~"NodeTriage.+", caused_by!=""]
+    equal: [cluster, node]
+
 receivers:
   - name: page
     webhook_configs:

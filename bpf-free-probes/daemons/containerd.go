@@ -62,13 +62,17 @@ func (r *Runtime) readContainerd(root *host.Root) {
 			driver.Value = "systemd"
 		}
 		for _, pattern := range file.Imports {
-			if !path.IsAbs(pattern) {
-				pattern = path.Join(path.Dir(files[i]), pattern)
-			}
-			files = append(files, slices.DeleteFunc(root.Glob(pattern), func(f string) bool { return slices.Contains(files, f) })...)
+			files = append(files, slices.DeleteFunc(root.Glob(importPath(files[i], pattern)), func(f string) bool { return slices.Contains(files, f) })...)
 		}
 	}
 	r.CgroupDriver = driver
+}
+
+func importPath(importer, pattern string) string {
+	if path.IsAbs(pattern) {
+		return pattern
+	}
+	return path.Join(path.Dir(importer), pattern)
 }
 
 // driverLine finds SystemdCgroup in the named runtime's options.

@@ -19,6 +19,8 @@ import (
 type launch struct {
 	args        []string
 	environment map[string]string
+	// files are those that it was read from, and the files of variables that they name.
+	files []string
 }
 
 // setting returns what a flag gives, or else a variable.
@@ -55,6 +57,7 @@ func readLaunch(root *host.Root, service string) launch {
 		command, _, _ = strings.Cut(command, `"`)
 		variableFiles = []string{"/etc/environment", "/etc/rancher/k3s/" + name + ".env"}
 	}
+	l.files = slices.Concat(files, variableFiles)
 	for _, line := range readLines(root, variableFiles) {
 		l.assign(strings.Join(words(strings.TrimPrefix(line.Text, "export ")), " "))
 	}

@@ -160,6 +160,11 @@ func (r *Root) Stat(name string) (fs.FileInfo, error) {
 	if r.held != nil {
 		return followHeld(r.held, "stat", name, fs.Stat)
 	}
+	if clean := path.Clean("/" + name); r.handle != nil && !r.inLiveProc(clean) {
+		if info, err := statInside(r.handle, clean); err == nil || errors.Is(err, fs.ErrNotExist) {
+			return info, named("stat", name, err)
+		}
+	}
 	resolved, err := r.Resolve(name)
 	if err != nil {
 		return nil, err

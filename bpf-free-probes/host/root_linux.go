@@ -1,6 +1,7 @@
 package host
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,8 +12,8 @@ import (
 const nonBlocking = unix.O_NONBLOCK
 
 func isProcfs(dir string) bool {
-	var fs unix.Statfs_t
-	return unix.Statfs(dir, &fs) == nil && fs.Type == unix.PROC_SUPER_MAGIC
+	var stat unix.Statfs_t
+	return unix.Statfs(dir, &stat) == nil && stat.Type == unix.PROC_SUPER_MAGIC
 }
 
 func handleOf(dir string) *os.File {
@@ -22,8 +23,22 @@ func handleOf(dir string) *os.File {
 
 // openInside follows links as if root were "/".
 func openInside(root *os.File, name string) (*os.File, error) {
+	return openInsideAs(root, name, unix.O_RDONLY|nonBlocking)
+}
+
+// statInside does not open the file itself, so it is safe for a pipe or a device.
+func statInside(root *os.File, name string) (fs.FileInfo, error) {
+	file, err := openInsideAs(root, name, unix.O_PATH)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Stat()
+}
+
+func openInsideAs(root *os.File, name string, flags uint64) (*os.File, error) {
 	defer runtime.KeepAlive(root)
-	fd, err := unix.Openat2(int(root.Fd()), name, &unix.OpenHow{Flags: unix.O_RDONLY | unix.O_CLOEXEC | nonBlocking, Resolve: unix.RESOLVE_IN_ROOT})
+	fd, err := unix.Openat2(int(root.Fd()), name, &unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: unix.RESOLVE_IN_ROOT})
 	if err != nil {
 		return nil, err
 	}

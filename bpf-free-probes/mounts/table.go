@@ -3,6 +3,7 @@
 package mounts
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 
@@ -42,10 +43,10 @@ func (v *Volume) Secret() bool {
 // Read reads /proc/PID/mountinfo. The kubelet's is the one to ask: it may have a mount namespace of its own.
 func Read(root *host.Root, pid int, kubeletRoot string) (Facts, error) {
 	name := host.ProcPath(pid, "mountinfo")
-	file, err := root.Open(name)
+	file, err := open(root, name)
 	if err != nil && !root.Live() {
 		name = "/proc/self/mountinfo"
-		file, err = root.Open(name)
+		file, err = open(root, name)
 	}
 	if err != nil {
 		return Facts{}, err
@@ -65,4 +66,16 @@ func Read(root *host.Root, pid int, kubeletRoot string) (Facts, error) {
 	limit, _ := root.ReadUint("/proc/sys/fs/mount-max") // since Linux 4.9
 	facts.File, facts.Max = name, int(min(limit, 1<<31-1))
 	return facts, nil
+}
+
+// open also takes a copy that is held in memory, which has no file to stream.
+func open(root *host.Root, name string) (io.ReadCloser, error) {
+	file, err := root.Open(name)
+	if err == nil {
+		return file, nil
+	}
+	if data, heldErr := root.ReadFile(name); heldErr == nil {
+		return io.NopCloser(bytes.NewReader(data)), nil
+	}
+	return nil, err
 }

@@ -1,6 +1,6 @@
 # See docs/install.md. values.schema.json refuses any other key.
 
-# No image is published: build one with `make image`, and name it here by tag or digest.
+# By tag or digest. A release's chart names its own image; in a checkout, build one with `make image`.
 image: ghcr.io/nodetriage/nodetriage:dev
 imagePullPolicy: IfNotPresent
 imagePullSecrets: []
@@ -19,6 +19,15 @@ scripts:
 
 # For /metrics, /healthz and /readyz, on each node's own addresses.
 port: 20260
+
+# TLS and passwords for that port. See docs/alerts.md.
+web:
+  # A Secret in the release's namespace, with tls.crt and tls.key. Naming one turns TLS on.
+  secret: ""
+  # Further keys of Prometheus's web configuration file. A file's name is a key of that Secret.
+  config: {}
+  # With either of those, the kubelet probes this port instead, on loopback.
+  probePort: 20261
 
 serviceAccount:
   # The chart creates it, and its admission policy names it.
@@ -50,6 +59,9 @@ podMonitor:
   enabled: false
   labels: {}
   interval: 15s
+  # As the Prometheus Operator has them. With web.secret, the default trusts its ca.crt, for the name nodetriage.
+  tlsConfig: {}
+  basicAuth: {}
 prometheusRule:
   enabled: false
   labels: {}

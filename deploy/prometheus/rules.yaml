@@ -25,40 +25,84 @@ groups:
             unless on (cluster, node) nodetriage_verdict
           )
 
+      # These two are kept in the same way, so that losing the agent neither ends a silence nor lets a symptom page.
+      - record: node_code:nodetriage_silence_end_timestamp_seconds:max
+        expr: |
+          max by (cluster, node, code) (nodetriage_silence_end_timestamp_seconds)
+          or
+          (
+            node_code:nodetriage_silence_end_timestamp_seconds:max
+            and on (cluster, node) (up{job="nodetriage"} or kube_node_info)
+            unless on (cluster, node) nodetriage_verdict
+          )
+
+      - record: node_code:nodetriage_finding_caused_by:max
+        expr: |
+          topk by (cluster, node, code) (1, max by (cluster, node, code, caused_by) (nodetriage_finding_caused_by))
+          or on (cluster, node, code)
+          (
+            node_code:nodetriage_finding_caused_by:max
+            and on (cluster, node) (up{job="nodetriage"} or kube_node_info)
+            unless on (cluster, node) nodetriage_verdict
+          )
+
+      # What the alerts fire on: the findings that are not silenced. The symptom of a cause that pages has the label
+      # caused_by, by which Alertmanager inhibits it.
+      - record: node_code:nodetriage_finding_alerting:max
+        expr: |
+          (
+            node_code:nodetriage_finding_active:max
+            * on (cluster, node, code) group_left (caused_by) node_code:nodetriage_finding_caused_by:max
+            or on (cluster, node, code) node_code:nodetriage_finding_active:max
+          )
+          unless on (cluster, node, code)
+          (nodetriage_finding_silenced or node_code:nodetriage_silence_end_timestamp_seconds:max > time())
+
+      # The title and the first step are looked up, not joined: as labels, a change of wording would raise the alert anew.
       - alert: NodeTriageDNS
-        expr: node_code:nodetriage_finding_active:max{area="dns"}
+        expr: node_code:nodetriage_finding_alerting:max{area="dns"}
         for: 1m
         annotations:
-          summary: "{{ $labels.code }}: DNS for pods is at fault on node {{ $labels.node }}."
+          summary: |-
+            {{ $labels.code }}: DNS for pods is at fault on node {{ $labels.node }}.
+            {{- with printf "last_over_time(nodetriage_finding_info{cluster=%q, node=%q, code=%q}[1d])" $labels.cluster $labels.node $labels.code | query }} {{ first . | label "title" }}.{{ end }}
           command: &findings >-
             kubectl get node {{ $labels.node }} -o jsonpath='{.metadata.annotations.nodetriage\.io/findings}'
-          description: &status "For the cause and the fix, run: kubectl nodetriage status {{ $labels.node }}"
+          description: &status |-
+            {{ with printf "last_over_time(nodetriage_finding_info{cluster=%q, node=%q, code=%q}[1d])" $labels.cluster $labels.node $labels.code | query }}First step: {{ first . | label "first_step" }}
+            {{ end }}For the cause and the fix, run: kubectl nodetriage status {{ $labels.node }}
           runbook_url: &runbook https://github.com/nodetriage/nodetriage/blob/main/docs/codes/{{ $labels.code }}.md
 
       - alert: NodeTriageSecretMount
-        expr: node_code:nodetriage_finding_active:max{code="OrphanedSecretMount"}
+        expr: node_code:nodetriage_finding_alerting:max{code="OrphanedSecretMount"}
         for: 1m
         annotations:
-          summary: "{{ $labels.code }}: a deleted pod's secret is still mounted on node {{ $labels.node }}."
+          summary: |-
+            {{ $labels.code }}: a deleted pod's secret is still mounted on node {{ $labels.node }}.
+            {{- with printf "last_over_time(nodetriage_finding_info{cluster=%q, node=%q, code=%q}[1d])" $labels.cluster $labels.node $labels.code | query }} {{ first . | label "title" }}.{{ end }}
           command: *findings
           description: *status
           runbook_url: *runbook
 
       - alert: NodeTriageFileDescriptors
-        expr: node_code:nodetriage_finding_active:max{code=~"FileDescriptor.*|FileLimit.*"}
+        expr: node_code:nodetriage_finding_alerting:max{code=~"FileDescriptor.*|FileLimit.*"}
         for: 1m
         annotations:
-          summary: "{{ $labels.code }}: file descriptors or their limit are at fault on node {{ $labels.node }}."
+          summary: |-
+            {{ $labels.code }}: file descriptors or their limit are at fault on node {{ $labels.node }}.
+            {{- with printf "last_over_time(nodetriage_finding_info{cluster=%q, node=%q, code=%q}[1d])" $labels.cluster $labels.node $labels.code | query }} {{ first . | label "title" }}.{{ end }}
           command: *findings
           description: *status
           runbook_url: *runbook
 
       # Whatever the rules above leave, so that a new code needs no new rule.
       - alert: NodeTriageFinding
-        expr: node_code:nodetriage_finding_active:max{area!="dns", code!~"OrphanedSecretMount|FileDescriptor.*|FileLimit.*"}
+        expr: node_code:nodetriage_finding_alerting:max{area!="dns", code!~"OrphanedSecretMount|FileDescriptor.*|FileLimit.*"}
         for: 1m
         annotations:
-          summary: "{{ $labels.code }} on node {{ $labels.node }}."
+          summary: |-
+            {{ $labels.code }} on node {{ $labels.node }}.
+            {{- with printf "last_over_time(nodetriage_finding_info{cluster=%q, node=%q, code=%q}[1d])" $labels.cluster $labels.node $labels.code | query }} {{ first . | label "title" }}.{{ end }}
           command: *findings
           description: *status
           # Codes from the configuration file have no page.

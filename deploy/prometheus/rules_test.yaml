@@ -296,3 +296,68 @@ tests:
           - exp_labels: {job: nodetriage, node: a, severity: warning}
             exp_annotations: *missing
       - {eval_time: 15m, alertname: NodeTriageAgentMissing, exp_alerts: []}
+
+  - name: the page has the title and the first step, also once the agent is gone, and a symptom names its cause
+    interval: 1m
+    input_series:
+      - series: nodetriage_finding_active{job="nodetriage", node="a", code="RuntimeDown", area="runtime", scope="node", severity="critical", confidence="confirmed"}
+        values: &brief 1x4 stale
+      - series: nodetriage_finding_info{job="nodetriage", node="a", code="RuntimeDown", title="It is down", first_step="Start it."}
+        values: *brief
+      - series: nodetriage_finding_info{job="nodetriage", node="b", code="RuntimeDown", title="It is down", first_step="Another distribution's way."}
+        values: *brief
+      - series: nodetriage_finding_active{job="nodetriage", node="a", code="PLEGUnhealthy", area="runtime", scope="node", severity="critical", confidence="confirmed"}
+        values: *brief
+      - series: nodetriage_finding_caused_by{job="nodetriage", node="a", code="PLEGUnhealthy", caused_by="RuntimeDown"}
+        values: *brief
+      - series: nodetriage_verdict{job="nodetriage", node="a", verdict="node"}
+        values: *brief
+      - series: up{job="nodetriage", node="a"}
+        values: 1x4 0x30
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: NodeTriageFinding
+        exp_alerts: &causeAndSymptom
+          - exp_labels: {job: nodetriage, node: a, area: runtime, code: RuntimeDown, severity: critical}
+            exp_annotations:
+              summary: "RuntimeDown on node a. It is down."
+              command: *findings
+              description: "First step: Start it.\nFor the cause and the fix, run: kubectl nodetriage status a"
+              runbook_url: https://github.com/nodetriage/nodetriage/blob/main/docs/codes/RuntimeDown.md
+          - exp_labels: {job: nodetriage, node: a, area: runtime, code: PLEGUnhealthy, severity: critical, caused_by: RuntimeDown}
+            exp_annotations:
+              summary: "PLEGUnhealthy on node a."
+              command: *findings
+              description: *status
+              runbook_url: https://github.com/nodetriage/nodetriage/blob/main/docs/codes/PLEGUnhealthy.md
+      - {eval_time: 30m, alertname: NodeTriageFinding, exp_alerts: *causeAndSymptom}
+
+  - name: a silence holds back one node's alert until it is lifted, or until it expires even if the agent is gone
+    interval: 1m
+    input_series:
+      - series: nodetriage_finding_active{job="nodetriage", node="lifted", code="DNSLoop", area="dns", scope="node", severity="critical", confidence="confirmed"}
+        values: 1x30
+      - series: nodetriage_finding_silenced{job="nodetriage", node="lifted", code="DNSLoop"}
+        values: _ _ _ 1x6 stale
+      - series: nodetriage_silence_end_timestamp_seconds{job="nodetriage", node="lifted", code="DNSLoop"}
+        values: _ _ _ 3600x6 stale
+      - series: nodetriage_verdict{job="nodetriage", node="lifted", verdict="node"}
+        values: 1x30
+      - series: up{job="nodetriage", node="lifted"}
+        values: 1x30
+      - series: nodetriage_finding_active{job="nodetriage", node="gone", code="DNSLoop", area="dns", scope="node", severity="critical", confidence="confirmed"}
+        values: 1x4 stale
+      - series: nodetriage_finding_silenced{job="nodetriage", node="gone", code="DNSLoop"}
+        values: 1x4 stale
+      - series: nodetriage_silence_end_timestamp_seconds{job="nodetriage", node="gone", code="DNSLoop"}
+        values: 1200x4 stale
+      - series: nodetriage_verdict{job="nodetriage", node="gone", verdict="node"}
+        values: 1x4 stale
+      - series: up{job="nodetriage", node="gone"}
+        values: 1x4 0x30
+    promql_expr_test:
+      - {eval_time: 2m, expr: &paging 'count by (node) (ALERTS{alertname="NodeTriageDNS"})', exp_samples: [&lifted {labels: '{node="lifted"}', value: 1}]}
+      - {eval_time: 3m, expr: *paging, exp_samples: []}
+      - {eval_time: 9m, expr: *paging, exp_samples: []}
+      - {eval_time: 19m, expr: *paging, exp_samples: [*lifted]}
+      - {eval_time: 22m, expr: *paging, exp_samples: [*lifted, {labels: '{node="gone"}', value: 1}]}

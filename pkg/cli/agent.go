@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -18,6 +17,7 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/internal/agent"
 	"github.com/nodetriage/nodetriage/pkg/internal/config"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
+	"github.com/nodetriage/nodetriage/pkg/internal/frugal"
 	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -31,7 +31,8 @@ func (p *program) agentCommand() *cobra.Command {
 		Long:  "Watches this node until it is stopped. In a pod it also writes to its Node; with no cluster it runs standalone.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			beFrugal()
+			frugal.WakeSeldom()
+			frugal.KeepHeapSmall() // before the catalogue is parsed, so that it is not spread among the parser's garbage
 			if options.Config, err = config.Load(p.configFile); err != nil {
 				return err
 			}
@@ -53,19 +54,11 @@ func (p *program) agentCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&hostRoot, "host-root", "/", "`directory` that holds the node's files")
 	flags.StringVar(&options.Listen, "listen", ":20260", "`address` for /metrics, /healthz, /readyz and /reportz")
+	flags.StringVar(&options.WebConfig, "web.config.file", "", "Prometheus web configuration `file`, for TLS and passwords on --listen")
+	flags.StringVar(&options.ListenProbes, "listen-probes", "", "further `address` for the three probes alone, always in plain HTTP")
 	flags.StringVar(&options.Socket, "socket", agent.DefaultSocket, "Unix socket for the full report, if its directory exists")
 	flags.StringVar(&options.Node, "node-name", "", "this Node's `name` (default $NODE_NAME, or standalone the host's)")
 	return command
-}
-
-// beFrugal suits the runtime to a program that mostly sleeps. With one processor, its many
-// short reads wake no further threads; that alone saves a quarter of its idle CPU time.
-func beFrugal() {
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(1)
-	}
-	// Before the catalogue is parsed, so that it is packed closely and not spread among the parser's garbage.
-	keepHeapSmall()
 }
 
 // joinCluster uses the pod's service account, if there is one.

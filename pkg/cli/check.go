@@ -11,8 +11,10 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/pkg/internal/agent"
 	"github.com/nodetriage/nodetriage/pkg/internal/capture"
+	"github.com/nodetriage/nodetriage/pkg/internal/changes"
 	"github.com/nodetriage/nodetriage/pkg/internal/engine"
 	"github.com/nodetriage/nodetriage/pkg/internal/exit"
+	"github.com/nodetriage/nodetriage/pkg/internal/frugal"
 	"github.com/nodetriage/nodetriage/pkg/internal/scripts"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
 	"github.com/nodetriage/nodetriage/pkg/internal/sources"
@@ -73,8 +75,11 @@ func (p *program) currentDiagnosis(command *cobra.Command) func() (*capture.File
 			}
 			gathering.Scripts = runner.Outcomes
 		}
-		s, _ := sources.NewGatherer(gathering).Gather(command.Context())
+		gatherer := sources.NewGatherer(gathering)
+		frugal.UnmapStartUp()
+		s, _ := gatherer.Gather(command.Context())
 		result, _ := settings.Engine.Diagnose(s, engine.State{})
+		changes.NewTracker(root).Describe(command.Context(), s, result.Findings)
 		return capture.New(p.version, s.Now, &result, sources.Logs.In(s).Value.Signals), nil
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/internal/config"
 	"github.com/nodetriage/nodetriage/pkg/internal/exit"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
+	"github.com/nodetriage/nodetriage/pkg/internal/frugal"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -45,15 +46,8 @@ func Main(version string) int {
 
 // loadThenKeepHeapSmall spares a short run the collections that parsing the catalogue would cause.
 func loadThenKeepHeapSmall(file string) (*config.Config, error) {
-	defer keepHeapSmall()
+	defer frugal.KeepHeapSmall()
 	return config.Load(file)
-}
-
-// keepHeapSmall has garbage collected early. Little is live, so that costs little CPU time.
-func keepHeapSmall() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 }
 
 func (p *program) run(ctx context.Context, args []string) int {
@@ -64,7 +58,8 @@ func (p *program) run(ctx context.Context, args []string) int {
 		Version: p.version, SilenceUsage: true, SilenceErrors: true,
 	}
 	root.PersistentFlags().StringVar(&p.configFile, "config", "", "YAML `file` with thresholds, severities and rules of your own")
-	root.AddCommand(p.agentCommand(), p.checkCommand(), p.explainCommand(), p.captureCommand(), p.codesCommand(), p.rulesCommand())
+	root.AddCommand(p.agentCommand(), p.checkCommand(), p.explainCommand(), p.captureCommand(), p.codesCommand(), p.rulesCommand(), p.demoCommand())
+	terminal.FitHelp(root)
 	root.SetArgs(args)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)
@@ -94,6 +89,7 @@ func (f *format) Set(value string) error {
 func outputFlag(command *cobra.Command) *format {
 	output := new(format("text"))
 	command.Flags().VarP(output, "output", "o", "text or json")
+	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
 	return output
 }
 

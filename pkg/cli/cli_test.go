@@ -69,6 +69,8 @@ func TestBadUsageGetsOneLineAndStatus2(t *testing.T) {
 		{`unknown command "chek"`, []string{"chek"}},
 		{"use text or json", []string{"check", "-o", "xml"}},
 		{"cannot listen on nonsense", []string{"agent", "--listen", "nonsense", "--host-root", dir}},
+		{"field tls not found", []string{"agent", "--web.config.file", write(t, dir, "web.yaml", "tls: {}"), "--host-root", dir}},
+		{"absent.crt: no such file", []string{"agent", "--web.config.file", write(t, dir, "tls.yaml", "tls_server_config: {cert_file: absent.crt, key_file: absent.key}"), "--host-root", dir}},
 		{"no such file", []string{"check", "--host-root", filepath.Join(dir, "absent")}},
 		{"not a directory", []string{"check", "--host-root", write(t, dir, "file", "x")}},
 		{`no code is named "Nope"`, []string{"codes", "Nope"}},
@@ -188,6 +190,23 @@ func TestCodes(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	if got := run(t, "", "codes", "dnsloop"); !strings.Contains(got.stdout, "systemctl restart kubelet.service") || strings.Contains(got.stdout, "{{") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheDemoIsADiagnosis(t *testing.T) {
+	got := run(t, "", "demo", "-o", "json")
+	if r := got.report(t); got.status != exit.Sound || r.Verdict != report.VerdictNode || len(r.Findings) != 1 || r.Findings[0].Code != "DNSLoop" || len(r.Blind()) > 0 {
+		t.Errorf("got %+v", got)
+	}
+	disabled := write(t, t.TempDir(), "config.yaml", "disabled: [DNSLoop]")
+	if r := run(t, "", "demo", "-o", "json", "--config", disabled).report(t); r.Verdict == report.VerdictNode {
+		t.Errorf("without the check it still says %+v", r)
+	}
+}
+
+func TestCodesAreCompleted(t *testing.T) {
+	if got := run(t, "", "__complete", "codes", "DNSLo"); got.stdout != "DNSLoop\tCoreDNS forwards queries to itself\n:4\n" {
 		t.Errorf("got %+v", got)
 	}
 }

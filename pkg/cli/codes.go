@@ -9,6 +9,7 @@ import (
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
+	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -28,6 +29,16 @@ type codeJSON struct {
 func (p *program) codesCommand() *cobra.Command {
 	command := &cobra.Command{Use: "codes [CODE]", Short: "List the finding codes, or explain one", Args: cobra.MaximumNArgs(1)}
 	output := outputFlag(command)
+	command.ValidArgsFunction = func(_ *cobra.Command, given []string, prefix string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+		if settings, err := p.load(p.configFile); err == nil && len(given) == 0 {
+			for _, code := range settings.Engine.Codes.Codes {
+				if strings.HasPrefix(code.Code, prefix) {
+					offers = append(offers, cobra.CompletionWithDesc(code.Code, safetext.Line(code.Title)))
+				}
+			}
+		}
+		return offers, cobra.ShellCompDirectiveNoFileComp
+	}
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		settings, err := p.load(p.configFile)
 		if err != nil {

@@ -22,8 +22,16 @@ func (p *program) explainCommand() *cobra.Command {
 	}
 	output := outputFlag(command)
 	hostRoot := command.Flags().String("host-root", "", "`directory` with a copy of the node's files; a partial one is fine")
-	command.RunE = func(_ *cobra.Command, paths []string) error {
-		result, err := p.explain(command.Context(), *hostRoot, paths)
+	command.RunE = func(_ *cobra.Command, paths []string) (err error) {
+		var root *host.Root
+		if *hostRoot != "" {
+			if root, err = host.New(*hostRoot); err != nil {
+				return err
+			}
+		} else if len(paths) == 0 {
+			paths = []string{"-"}
+		}
+		result, err := p.explain(command.Context(), root, input.Options{Paths: paths, Stdin: p.stdin})
 		if err != nil {
 			return err
 		}
@@ -32,22 +40,17 @@ func (p *program) explainCommand() *cobra.Command {
 	return command
 }
 
-func (p *program) explain(ctx context.Context, hostRoot string, paths []string) (*report.Report, error) {
+// explain diagnoses the options' paths, with the copy of a node's files if root is not nil.
+func (p *program) explain(ctx context.Context, root *host.Root, options input.Options) (*report.Report, error) {
 	settings, err := p.load(p.configFile)
 	if err != nil {
 		return nil, err
 	}
 	shown := progress{out: p.stderr}
 	defer shown.clear()
-	options := input.Options{Gathering: settings.Engine.Gathering(), Paths: paths, Stdin: p.stdin, Watch: shown.watch}
-	if hostRoot != "" {
-		root, err := host.New(hostRoot)
-		if err != nil {
-			return nil, err
-		}
+	options.Gathering, options.Watch = settings.Engine.Gathering(), shown.watch
+	if root != nil {
 		options.Gathering.Root, options.Gathering.Node = root, sources.HostName(root)
-	} else if len(paths) == 0 {
-		options.Paths = []string{"-"}
 	}
 	read, err := input.Read(ctx, options)
 	if err != nil {

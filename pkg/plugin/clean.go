@@ -56,7 +56,7 @@ func (p *program) cleanCommand() *cobra.Command {
 		Use:     "clean",
 		Short:   "Remove nodetriage's annotations and conditions from Nodes, after an uninstall",
 		Example: "  kubectl nodetriage clean --dry-run\n  kubectl nodetriage clean -l pool=gpu",
-		Args:    cobra.NoArgs,
+		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	flags, dry := command.Flags(), dryRunNone
 	selector := flags.StringP("selector", "l", "", "Label selector for the nodes")
@@ -129,7 +129,7 @@ func (p *program) clean(ctx context.Context, selector string, dry dryRun, force 
 func marks(node *corev1.Node) (m marked, found bool) {
 	m.name, m.conditions = node.Name, kubeapi.FurtherConditions(node)
 	for key := range node.Annotations {
-		if strings.HasPrefix(key, annotationPrefix) {
+		if strings.HasPrefix(key, annotationPrefix) || strings.HasPrefix(key, kubeapi.SilencePrefix) {
 			m.annotations = append(m.annotations, key)
 		}
 	}

@@ -53,7 +53,7 @@ func (p *program) connect() (*cluster, error) {
 	if c.namespace, _, err = loader.Namespace(); err != nil {
 		return nil, fmt.Errorf("read the kubeconfig: %w", err)
 	}
-	if len(validation.IsDNS1123Label(c.namespace)) > 0 {
+	if !isNamespace(c.namespace) {
 		return nil, fmt.Errorf("%q is not the name of a namespace", c.namespace)
 	}
 	// At most two requests are in flight. The default of five a second would take longer than the server does.
@@ -129,12 +129,28 @@ func (c *cluster) eachPod(ctx context.Context, q query, take func(*corev1.Pod)) 
 	})
 }
 
-func (c *cluster) node(ctx context.Context, name string) (fleet.Node, error) {
+func (c *cluster) eachEvent(ctx context.Context, namespace string, about fields.Set, take func(*corev1.Event)) error {
+	return pages(ctx, c, query{resource: "events", namespace: namespace, fields: about.String()}, func(page *corev1.EventList) {
+		for i := range page.Items {
+			take(&page.Items[i])
+		}
+	})
+}
+
+func (c *cluster) nodeObject(ctx context.Context, name string) (*corev1.Node, error) {
 	var object corev1.Node
 	if err := c.client.Get().Resource("nodes").Name(name).Do(ctx).Into(&object); err != nil {
-		return fleet.Node{}, c.explain("read node "+name, err)
+		return nil, c.explain("read node "+name, err)
 	}
-	return fleet.NodeOf(&object, c.now), nil
+	return &object, nil
+}
+
+func (c *cluster) node(ctx context.Context, name string) (fleet.Node, error) {
+	object, err := c.nodeObject(ctx, name)
+	if err != nil {
+		return fleet.Node{}, err
+	}
+	return fleet.NodeOf(object, c.now), nil
 }
 
 // agents finds the agent of one node, or with no name those of all. With an error, the result knows nothing.
@@ -172,6 +188,10 @@ func objectName(argument string, kinds ...string) (string, error) {
 	}
 	return name, nil
 }
+
+func nodeName(argument string) (string, error) { return objectName(argument, "node", "nodes", "no") }
+
+func isNamespace(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }
 
 func checkSelector(selector string) error {
 	if _, err := labels.Parse(selector); err != nil {

@@ -28,6 +28,8 @@ type fakeAPI struct {
 	nodes  []corev1.Node
 	pods   []corev1.Pod
 	events []corev1.Event
+	// others are further objects, as JSON by their path.
+	others map[string]string
 	// refuse maps the start of a request, such as "GET /api/v1/pods", to its status.
 	refuse map[string]int
 
@@ -55,11 +57,16 @@ func (f *fakeAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		routes.HandleFunc("GET /api/v1/"+path, func(w http.ResponseWriter, r *http.Request) { serve(w, r, "Pod", f.pods) })
 	}
 	routes.HandleFunc("GET /api/v1/namespaces/{namespace}/events", func(w http.ResponseWriter, r *http.Request) { serve(w, r, "Event", f.events) })
-	routes.HandleFunc("PATCH /api/v1/nodes/{name}/status", func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		f.patches = append(f.patches, r.PathValue("name")+" "+r.URL.RawQuery+" "+string(body))
-		serve(w, r, "Node", f.nodes)
-	})
+	for _, path := range []string{"nodes/{name}", "nodes/{name}/status"} {
+		routes.HandleFunc("PATCH /api/v1/"+path, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			f.patches = append(f.patches, r.PathValue("name")+" "+r.URL.RawQuery+" "+string(body))
+			serve(w, r, "Node", f.nodes)
+		})
+	}
+	for path, body := range f.others {
+		routes.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
+	}
 	routes.ServeHTTP(w, r)
 }
 

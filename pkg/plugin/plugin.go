@@ -16,6 +16,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/exit"
+	"github.com/nodetriage/nodetriage/pkg/internal/export/terminal"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 )
 
@@ -49,7 +50,7 @@ func (p *program) run(ctx context.Context, args []string) int {
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl nodetriage"},
 		Long:        "kubectl nodetriage shows what the nodetriage agents have found: is it the node or the app, why, and what fixes it?\n\n" + exit.Help,
 		Version:     p.version, SilenceUsage: true, SilenceErrors: true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true}, // kubectl completes a plugin through kubectl_complete-nodetriage
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&p.kubeconfig, clientcmd.RecommendedConfigPathFlag, "", "Path to the kubeconfig file to use")
@@ -58,7 +59,8 @@ func (p *program) run(ctx context.Context, args []string) int {
 	names.ClusterOverrideFlags.APIServer.ShortName = "s"
 	clientcmd.BindOverrideFlags(&p.overrides, flags, names)
 
-	root.AddCommand(p.statusCommand(), p.whyCommand(), p.cleanCommand())
+	root.AddCommand(p.statusCommand(), p.whyCommand(), p.historyCommand(), p.silenceCommand(), p.cleanCommand())
+	terminal.FitHelp(root)
 	root.SetArgs(args)
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)

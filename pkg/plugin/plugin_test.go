@@ -13,7 +13,7 @@ func TestWithoutAClusterOrRightsItSaysSoInALine(t *testing.T) {
 	gone.Close()
 	hung := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer hung.Close()
-	for _, command := range []string{"status", "status n1", "why web", "clean"} {
+	for _, command := range []string{"status", "status n1", "why web", "why deployment/web", "history n1", "silence n1 DNSLoop", "clean"} {
 		t.Run(command, func(t *testing.T) {
 			runWith(t, "", command).refuses(exit.CannotTell, "no cluster is configured")
 			runWith(t, "{]", command).refuses(exit.Usage, "read the kubeconfig")
@@ -27,18 +27,29 @@ func TestWithoutAClusterOrRightsItSaysSoInALine(t *testing.T) {
 
 func TestBadUsage(t *testing.T) {
 	for arguments, says := range map[string]string{
-		"why absent":              "cannot read pod shop/absent: Not Found",
-		"why":                     "1 arg",
-		"why ../x":                "namespace",
-		"why a/b/c":               "is not the name of a pod",
-		"why -n shop other/web":   "not a pod in namespace shop",
-		"status absent":           "cannot read node absent",
-		"status n1 -l a=b":        "not both",
-		"status -l a=(":           "--selector",
-		"status -o xml":           "use text, wide, json or yaml",
-		"status --context=absent": `"absent" does not exist`,
-		"clean n1":                "unknown command",
-		"clean --dry-run=maybe":   "use none, client or server",
+		"why absent":                         "cannot read pod shop/absent: Not Found",
+		"why":                                "1 arg",
+		"why ../x":                           "namespace",
+		"why a/b/c":                          "is not the name of a pod",
+		"why -n shop other/web":              "not a pod in namespace shop",
+		"status absent":                      "cannot read node absent",
+		"status n1 -l a=b":                   "not both",
+		"status -l a=(":                      "--selector",
+		"status -o xml":                      "use text, wide, json or yaml",
+		"status --context=absent":            `"absent" does not exist`,
+		"why deployment/absent":              "cannot read deployment shop/absent",
+		"why sts/A":                          "is not the name of a statefulset",
+		"history absent":                     "there is no node absent",
+		"silence absent DNSLoop":             "cannot read node absent",
+		"silence n1":                         "2 arg",
+		"silence n1 DNSLoop --for=soon":      "such as 90m",
+		"silence n1 DNSLoop --for=60":        "such as 90m",
+		"silence n1 DNSLoop --for=0":         "--lift ends a silence",
+		"silence n1 DNSLoop --for=-1h":       "such as 90m",
+		"silence n1 DNSLoop --for=1y":        "at most 30d",
+		"silence n1 DNSLoop --for=1h --lift": "neither --for",
+		"clean n1":                           "unknown command",
+		"clean --dry-run=maybe":              "use none, client or server",
 	} {
 		t.Run(arguments, func(t *testing.T) { new(fakeAPI).run(t, arguments).refuses(exit.Usage, says) })
 	}

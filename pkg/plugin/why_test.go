@@ -44,15 +44,16 @@ shop/web-big1: It may be node big1.
   Container app exited with code 135.
 
 HugePagesSIGBUS (node, suspected)
-  Container app died of SIGBUS (exit code 135), probably by touching this node's 2Mi huge pages,
-  which the pod has not requested.
+  Container app died of SIGBUS (exit code 135), probably by touching this node's
+  2Mi huge pages, which the pod has not requested.
   Fix       Do one of these:
             - request hugepages-2Mi in the pod's resources;
             - turn huge pages off in the app (PostgreSQL: huge_pages=off; PHP:
               opcache.huge_code_pages=0);
-            - upgrade the kubelet to 1.29 or later, with which such programs fall back to ordinary
-              pages;
-            - if nothing needs the pool, set vm.nr_hugepages=0 and restart the kubelet.
+            - upgrade the kubelet to 1.29 or later, with which such programs
+              fall back to ordinary pages;
+            - if nothing needs the pool, set vm.nr_hugepages=0 and restart the
+              kubelet.
 
 deployment/web fails only on big1, big2, and is good on small0.
 

@@ -88,6 +88,10 @@ type Finding struct {
 	Evidence []Evidence `json:"evidence,omitempty"`
 	// Since is when the fault was first seen. Undated input has none.
 	Since time.Time `json:"since,omitzero"`
+	// Changes are what changed on the node shortly before that, oldest first. They are leads, not proof.
+	Changes []Change `json:"changes,omitempty"`
+	// SilencedUntil is set while its code, or that of its cause, is silenced on this node.
+	SilencedUntil time.Time `json:"silencedUntil,omitzero"`
 }
 
 // Faulty reports whether the finding is certain, and pods are failing because of the node.

@@ -95,7 +95,8 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		"config: {conditions: [Ready]}":                                    "conditions",
 		`config: {conditions: [{type: "a' || true || '"}]}`:                "conditions",
 		"scripts: {mountPath: /etc/nodetriage/scripts}":                    "mountPath",
-		"port: 0": "port",
+		"web: {config: {tls_config: {}}}":                                  "tls_config",
+		"port: 0":                                                          "port",
 	} {
 		if out, err := helm(values); err == nil || !strings.Contains(out, "schema") || !strings.Contains(out, named) {
 			t.Errorf("%s: want a refusal that names %s, got %v: %.300s", values, named, err, out)
@@ -163,5 +164,27 @@ func TestTheSchemaTakesMonitorsScriptsAndConditions(t *testing.T) {
 	out, err := helm("config:\n  " + strings.ReplaceAll(example, "\n", "\n  "))
 	if err != nil || !strings.Contains(out, `'["NodeTriageProblem","ArrayProblem","KernelReady"]'`) || strings.Contains(out, "name: scripts") {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+func TestTheProbesAndTheScrapeFollowTheWebConfig(t *testing.T) {
+	const probed, plain = "httpGet: {path: /reportz, host: 127.0.0.1, port: 20261}", "httpGet: {path: /reportz, port: metrics}"
+	for values, want := range map[string]struct{ has, lacks []string }{
+		"web: null":          {[]string{plain}, []string{"web.config.file", "kind: Secret"}},
+		"web: {secret: own}": {[]string{probed, "prometheus.io/scheme: https", `secret: {name: "own"}`}, nil},
+		"{web: {secret: own}, podMonitor: {enabled: true}}":                                 {[]string{"scheme: https", "key: ca.crt", "serverName: nodetriage"}, nil},
+		"{web: {secret: own}, podMonitor: {enabled: true, tlsConfig: {serverName: other}}}": {[]string{"serverName: other"}, []string{"ca.crt"}},
+		"{web: {config: {basic_auth_users: {a: b}}}, podMonitor: {enabled: true, basicAuth: {username: {name: u, key: k}}}}": {
+			[]string{probed, "basicAuth:"}, []string{"https"},
+		},
+	} {
+		out, err := helm(values)
+		has := func(text string) bool { return strings.Contains(out, text) }
+		if err != nil || slices.ContainsFunc(want.lacks, has) || slices.ContainsFunc(want.has, func(text string) bool { return !has(text) }) {
+			t.Errorf("%s: want %+v, got %v: %s", values, want, err, out)
+		}
+	}
+	if out, err := helm("{web: {secret: own}, port: 20261}"); err == nil || !strings.Contains(out, "must differ") {
+		t.Errorf("one port for both gives %v: %.300s", err, out)
 	}
 }

@@ -1,6 +1,14 @@
 {{- /* helm upgrade --reuse-values leaves out the defaults that are new. */}}
 {{- $scripts := .Values.scripts | default dict }}
 {{- $mounted := or $scripts.files $scripts.configMap }}
+{{- $web := include "nodetriage.webConfig" . }}
+{{- /* The kubelet has neither a client certificate nor a password for its probes. */}}
+{{- $probePort := (.Values.web).probePort | default 20261 | int }}
+{{- $probed := "port: metrics" }}
+{{- if $web }}
+{{- if eq $probePort (int .Values.port) }}{{ fail "web.probePort must differ from port" }}{{ end }}
+{{- $probed = printf "host: 127.0.0.1, port: %d" $probePort }}
+{{- end }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -24,10 +32,16 @@ spec:
       {{- /* With a PodMonitor these would get the agent scraped twice. */}}
       {{- if not .Values.podMonitor.enabled }}
       {{- $annotations = merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" (toString .Values.port)) }}
+      {{- if eq (include "nodetriage.scheme" .) "https" }}
+      {{- $annotations = merge $annotations (dict "prometheus.io/scheme" "https") }}
+      {{- end }}
       {{- end }}
       {{- /* The agent reads its config once, so a change must replace the pods. */}}
       {{- with .Values.config }}
       {{- $annotations = set $annotations "checksum/config" (toYaml . | sha256sum) }}
+      {{- end }}
+      {{- with $web }}
+      {{- $annotations = set $annotations "checksum/web" (sha256sum .) }}
       {{- end }}
       {{- with $annotations }}
       annotations:
@@ -60,7 +74,8 @@ spec:
         - name: nodetriage
           image: {{ .Values.image | quote }}
           imagePullPolicy: {{ .Values.imagePullPolicy }}
-          args: [agent, --host-root=/proc/1/root, "--listen=:{{ .Values.port }}"{{ if .Values.config }}, --config=/etc/nodetriage/config.yaml{{ end }}]
+          args: [agent, --host-root=/proc/1/root, "--listen=:{{ .Values.port }}"{{ if .Values.config }}, --config=/etc/nodetriage/config.yaml{{ end }}
+            {{- if $web }}, --web.config.file=/etc/nodetriage-web/web.yaml, "--listen-probes=127.0.0.1:{{ $probePort }}"{{ end }}]
           env:
             - name: NODE_NAME
               valueFrom:
@@ -71,13 +86,13 @@ spec:
               containerPort: {{ .Values.port }}
           # HTTP probes need no runtime. Liveness is slow to give up: a sick node may not manage to start the agent again.
           livenessProbe:
-            httpGet: {path: /healthz, port: metrics}
+            httpGet: {path: /healthz, {{ $probed }}}
             periodSeconds: 30
             timeoutSeconds: 10
             failureThreshold: 10
           # An agent that cannot reach or patch its Node is not Ready, so that nobody trusts its last verdict.
           readinessProbe:
-            httpGet: {path: /reportz, port: metrics}
+            httpGet: {path: /reportz, {{ $probed }}}
             periodSeconds: 10
             timeoutSeconds: 5
           resources:
@@ -103,6 +118,11 @@ spec:
               mountPath: /etc/nodetriage
               readOnly: true
             {{- end }}
+            {{- if $web }}
+            - name: web
+              mountPath: /etc/nodetriage-web
+              readOnly: true
+            {{- end }}
             {{- if $mounted }}
             - name: scripts
               mountPath: {{ $scripts.mountPath | default "/scripts" | quote }}
@@ -117,6 +137,16 @@ spec:
         {{- if .Values.config }}
         - name: config
           configMap: {name: nodetriage}
+        {{- end }}
+        {{- if $web }}
+        - name: web
+          projected:
+            defaultMode: 0400
+            sources:
+              - secret: {name: nodetriage-web-config}
+              {{- with .Values.web.secret }}
+              - secret: {name: {{ quote . }}}
+              {{- end }}
         {{- end }}
         {{- if $mounted }}
         - name: scripts

@@ -14,6 +14,20 @@ spec:
   podMetricsEndpoints:
     - port: metrics
       interval: {{ .Values.podMonitor.interval }}
+      {{- if eq (include "nodetriage.scheme" .) "https" }}
+      scheme: https
+      {{- /* One certificate cannot name every node's address. */}}
+      {{- $trust := dict "serverName" "nodetriage" }}
+      {{- with .Values.web.secret }}
+      {{- $trust = set $trust "ca" (dict "secret" (dict "name" . "key" "ca.crt")) }}
+      {{- end }}
+      tlsConfig:
+        {{- .Values.podMonitor.tlsConfig | default $trust | toYaml | nindent 8 }}
+      {{- end }}
+      {{- with .Values.podMonitor.basicAuth }}
+      basicAuth:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       relabelings:
         - {action: replace, targetLabel: job, replacement: nodetriage}
         - {action: replace, targetLabel: node, sourceLabels: [__meta_kubernetes_pod_node_name]}

@@ -4,16 +4,20 @@ package agent
 import (
 	"context"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/host"
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog/code"
+	"github.com/nodetriage/nodetriage/pkg/internal/changes"
 	"github.com/nodetriage/nodetriage/pkg/internal/config"
 	"github.com/nodetriage/nodetriage/pkg/internal/engine"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/kubernetes"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/prometheus"
+	"github.com/nodetriage/nodetriage/pkg/internal/frugal"
+	"github.com/nodetriage/nodetriage/pkg/internal/history"
 	"github.com/nodetriage/nodetriage/pkg/internal/ownnode"
 	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 	"github.com/nodetriage/nodetriage/pkg/internal/scripts"
@@ -35,7 +39,9 @@ type Options struct {
 	Cluster *Cluster
 	// Listen is the address of the metrics. Socket serves the whole Report, if its directory exists.
 	Listen, Socket string
-	Log            *slog.Logger
+	// WebConfig, if set, is the file that gives Listen its TLS and passwords. ListenProbes, if set, serves the probes without either.
+	WebConfig, ListenProbes string
+	Log                     *slog.Logger
 	// First, if set, is given the first Report.
 	First func(*report.Report)
 }
@@ -50,6 +56,8 @@ type agent struct {
 	// restored is nil once the Node's earlier findings are in state.
 	restored <-chan kubernetes.Left
 	state    engine.State
+	changes  *changes.Tracker
+	history  history.Log
 
 	latest atomic.Pointer[diagnosis]
 	// turned is when the loop last came round.
@@ -63,7 +71,7 @@ type diagnosis struct {
 
 // Run runs until ctx ends. It fails only if it cannot listen.
 func Run(ctx context.Context, options Options) error {
-	a := &agent{Options: options, metrics: prometheus.New(options.Version)}
+	a := &agent{Options: options, metrics: prometheus.New(options.Version), changes: changes.NewTracker(options.Root)}
 	a.turned.Store(new(time.Now()))
 	if a.Cluster != nil {
 		a.prepareCluster()
@@ -89,13 +97,21 @@ func Run(ctx context.Context, options Options) error {
 		gathering.Scripts = runner.Outcomes
 	}
 	gatherer := sources.NewGatherer(gathering)
-	ticker := time.NewTicker(sources.Tick)
+	pace := gatherer.Pace()
+	ticker := time.NewTicker(pace)
 	defer ticker.Stop()
 	for {
 		// Reads that the end of ctx cut short say nothing of the node.
 		if s, news := gatherer.Gather(ctx); ctx.Err() == nil {
-			a.update(s, news)
+			a.update(ctx, s, news)
 			gatherer.Hurry(a.state.Hurried())
+			if !a.state.IsCalm() {
+				gatherer.Stir()
+			}
+		}
+		if next := gatherer.Pace(); next != pace {
+			pace = next
+			ticker.Reset(pace)
 		}
 		a.turned.Store(new(time.Now()))
 		select {
@@ -114,11 +130,13 @@ func (a *agent) restore(giveUp <-chan time.Time) {
 	select {
 	case left := <-a.restored:
 		a.state, a.restored = a.Config.Engine.Restore(a.state, left.Findings, left.Drained), nil
+		a.changes.Restore(left.Findings)
+		a.history.Restore(left.History, left.Findings)
 	case <-giveUp:
 	}
 }
 
-func (a *agent) update(s *snapshot.Snapshot, news bool) {
+func (a *agent) update(ctx context.Context, s *snapshot.Snapshot, news bool) {
 	previous := a.latest.Load()
 	if !news && previous != nil {
 		return
@@ -129,11 +147,23 @@ func (a *agent) update(s *snapshot.Snapshot, news bool) {
 	a.restore(nil)
 	var result report.Report
 	result, a.state = a.Config.Engine.Diagnose(s, a.state)
-	a.metrics.Publish(&result, s, a.state.CrashLooping(), a.state.Subjects(code.OrphanedSecretMount))
+	a.changes.Describe(ctx, s, result.Findings)
+	a.history.Observe(result.Findings, s.Now)
+	a.metrics.Publish(&prometheus.Diagnosis{
+		Report: &result, Snapshot: s, Codes: a.Config.Engine.Codes,
+		CrashLooping: a.state.CrashLooping(), OrphanedUIDs: a.state.Subjects(code.OrphanedSecretMount),
+	})
 	a.latest.Store(&diagnosis{&result, s})
 	// Until the earlier findings are in, a write would reset their start times.
 	if a.exporter != nil && a.restored == nil {
-		a.exporter.Publish(&result, a.state.Drain(), a.state.Conditions(), sources.Pods.In(s).Value)
+		a.exporter.Publish(kubernetes.Update{
+			Report: &result, Drain: a.state.Drain(), HeldBack: a.state.HeldBack(), Further: a.state.Conditions(),
+			Pods: sources.Pods.In(s).Value, History: a.history.Annotation(), Versions: a.changes.Versions(),
+		})
+	}
+	if previous == nil {
+		debug.FreeOSMemory()
+		frugal.UnmapStartUp()
 	}
 	switch {
 	case previous != nil:

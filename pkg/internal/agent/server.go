@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/prometheus/exporter-toolkit/web"
 	"golang.org/x/net/netutil"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/capture"
@@ -29,29 +30,62 @@ const (
 )
 
 func (a *agent) serve(ctx context.Context) (stop func(), err error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.Listen)
+	if err := web.Validate(a.WebConfig); err != nil {
+		return nil, fmt.Errorf("web config %s: %w", a.WebConfig, err)
+	}
+	var servers []*http.Server
+	stop = func() {
+		for _, server := range servers {
+			_ = server.Close() // its listener is all that could fail
+		}
+	}
+	start := func(listener net.Listener, handler http.Handler, webConfig string) {
+		servers = append(servers, a.server(handler))
+		go a.run(servers[len(servers)-1], listener, webConfig)
+	}
+	listener, err := listen(ctx, a.Listen)
+	if err != nil {
+		return nil, err
+	}
+	start(listener, a.routes(), a.WebConfig)
+	a.Log.Info("serving metrics", "address", listener.Addr().String(), "node", a.Node, "version", a.Version)
+	if a.ListenProbes != "" {
+		if listener, err = listen(ctx, a.ListenProbes); err != nil {
+			stop()
+			return nil, err
+		}
+		start(listener, a.probes(), "")
+		a.Log.Info("serving probes", "address", listener.Addr().String())
+	}
+
+	// Evidence quotes logs, so it is never served on the network.
+	if socket, err := listenPrivately(ctx, a.Socket); err == nil {
+		start(socket, http.HandlerFunc(a.serveReport), "")
+	} else if a.Socket != DefaultSocket || !errors.Is(err, fs.ErrNotExist) {
+		a.Log.Warn("cannot serve the report; check will not find this agent", "error", err)
+	}
+	return stop, nil
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if opErr, ok := errors.AsType[*net.OpError](err); ok {
 		err = opErr.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on %s: %w", a.Listen, err)
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
-	public, private := a.server(a.routes()), a.server(http.HandlerFunc(a.serveReport))
-	go a.run(public, netutil.LimitListener(withReserve(listener.(*net.TCPListener)), maxConnections))
-	a.Log.Info("serving metrics", "address", listener.Addr().String(), "node", a.Node, "version", a.Version)
-
-	// Evidence quotes logs, so it is never served on the network.
-	if socket, err := listenPrivately(ctx, a.Socket); err == nil {
-		go a.run(private, socket)
-	} else if a.Socket != DefaultSocket || !errors.Is(err, fs.ErrNotExist) {
-		a.Log.Warn("cannot serve the report; check will not find this agent", "error", err)
-	}
-	return func() { _, _ = public.Close(), private.Close() }, nil
+	return netutil.LimitListener(withReserve(listener.(*net.TCPListener)), maxConnections), nil
 }
 
 func (a *agent) routes() http.Handler {
-	mux := http.NewServeMux()
+	mux := a.probes()
 	mux.Handle("GET /metrics", a.metrics)
+	return mux
+}
+
+func (a *agent) probes() *http.ServeMux {
+	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", probe("the agent's loop is stuck", a.isTurning))
 	mux.HandleFunc("GET /readyz", probe("no report yet", a.hasReport))
 	mux.HandleFunc("GET /reportz", probe("the Node may not have the latest verdict; the agent's log says why", a.isReporting))
@@ -69,8 +103,14 @@ func (a *agent) server(handler http.Handler) *http.Server {
 	}
 }
 
-func (a *agent) run(server *http.Server, listener net.Listener) {
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+func (a *agent) run(server *http.Server, listener net.Listener, webConfig string) {
+	serve := server.Serve
+	if webConfig != "" {
+		serve = func(listener net.Listener) error {
+			return web.Serve(listener, server, &web.FlagConfig{WebConfigFile: &webConfig}, a.Log)
+		}
+	}
+	if err := serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		a.Log.Error("stopped serving", "address", listener.Addr().String(), "error", err)
 	}
 }

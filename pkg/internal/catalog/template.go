@@ -96,14 +96,17 @@ func (t Template) FillCommand(node platform.Platform, sets ...Values) string {
 }
 
 // Generic returns the text as for a standard node, with a name in capitals for each value that only a finding has.
-func (t Template) Generic() string {
+func (t Template) Generic() string { return t.Fill(platform.Standard(), t.Capitals()) }
+
+// Capitals returns its name in capitals for each value that only a finding has.
+func (t Template) Capitals() Values {
 	node, names := platform.Standard(), Values{}
 	for _, p := range t.placeholders() {
 		if p.name != "" && !p.optional && node.Value(p.name) == "" {
 			names[p.name] = strings.ToUpper(p.name)
 		}
 	}
-	return t.Fill(node, names)
+	return names
 }
 
 // GenericCommand is Generic for a template that is one command.

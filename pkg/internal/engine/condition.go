@@ -19,6 +19,19 @@ func (c *candidate) drainingHelps() bool {
 	})
 }
 
+// chooseDrain picks the finding that sets the condition, and the first that would but for a silence.
+func (d *diagnosis) chooseDrain(r *report.Report) {
+	for i := range slices.Backward(r.Findings) {
+		switch f := &r.Findings[i]; {
+		case !d.next.find(f.Code, f.Subject).rating.drains:
+		case f.SilencedUntil.IsZero():
+			d.next.drain = f
+		default:
+			d.next.heldBack = f
+		}
+	}
+}
+
 // victimsWereTaken reports whether a finding's harm has ended only because its victims have left the node.
 func (d *diagnosis) victimsWereTaken(rated *rating) bool {
 	all := d.facts.Roster
@@ -64,8 +77,9 @@ func (d *diagnosis) furtherConditions(r *report.Report) (all []custom.Status) {
 	}
 	var findings []custom.Rated
 	for i := range r.Findings {
-		f := &r.Findings[i]
-		findings = append(findings, custom.Rated{Finding: f, Code: d.Codes.Lookup(f.Code), Drains: d.next.find(f.Code, f.Subject).rating.drains})
+		if f := &r.Findings[i]; f.SilencedUntil.IsZero() {
+			findings = append(findings, custom.Rated{Finding: f, Code: d.Codes.Lookup(f.Code), Drains: d.next.find(f.Code, f.Subject).rating.drains})
+		}
 	}
 	// One script that fails says nothing of another's condition.
 	blind := slices.DeleteFunc(r.Blind(), func(name string) bool { return name == string(sources.Monitors) || name == string(sources.Scripts) })

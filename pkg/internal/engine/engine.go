@@ -85,6 +85,7 @@ func (e *Engine) Diagnose(s *snapshot.Snapshot, before State) (report.Report, St
 		}
 	}
 	d.next.crashLooping, d.next.victims = d.facts.Roster.CrashLooping(), d.victims()
+	d.next.troubled = d.partlyBlind || len(d.logs.Value.Failures) > 0
 
 	result := report.Report{SchemaVersion: report.SchemaVersion, Node: s.Node, Findings: d.correlate(), Sources: s.Sources, Absent: sources.Absent(s)}
 	if result.Sources == nil {
@@ -92,9 +93,7 @@ func (e *Engine) Diagnose(s *snapshot.Snapshot, before State) (report.Report, St
 	}
 	result.Complete = len(result.Sources) > 0 && len(result.Blind()) == 0 && !d.pasted()
 	conclude(&result)
-	if at := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return d.next.find(f.Code, f.Subject).rating.drains }); at >= 0 {
-		d.next.drain = &result.Findings[at]
-	}
+	d.chooseDrain(&result)
 	d.next.conditions = d.furtherConditions(&result)
 	return result, d.next
 }

@@ -70,6 +70,7 @@ func (d *diagnosis) gate(findings []report.Finding, causes []int) {
 		c.open.rating.severity, c.open.rating.pages = c.Severity, c.Faulty()
 		c.open.rating.drains = c.Faulty() && c.drainingHelps()
 	}
+	d.silence(all)
 }
 
 // chain returns the finding and its causes.

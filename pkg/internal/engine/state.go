@@ -27,10 +27,12 @@ type State struct {
 	past    roster.Past
 	work    map[catalog.Work]work
 	refuted map[signalID]refutation
-	// drain is the finding of the latest report that sets the condition, or nil.
-	drain      *report.Finding
-	conditions []custom.Status
-	hurried    []snapshot.Name
+	// drain is the finding of the latest report that sets the condition, and heldBack one that would but for a silence. Either may be nil.
+	drain, heldBack *report.Finding
+	conditions      []custom.Status
+	hurried         []snapshot.Name
+	// troubled says that a source was blind, or that a pod failed.
+	troubled bool
 	// surplus counts, by code, the findings that there was no room for.
 	surplus map[string]int
 }
@@ -38,11 +40,19 @@ type State struct {
 // Drain returns the finding for which the Node's condition is to be set, or nil.
 func (s *State) Drain() *report.Finding { return s.drain }
 
+// HeldBack returns a finding that would set the condition if it were not silenced, or nil.
+func (s *State) HeldBack() *report.Finding { return s.heldBack }
+
 // Conditions returns the further ones that the site has asked for.
 func (s *State) Conditions() []custom.Status { return s.conditions }
 
 // Hurried returns the readings on which a finding, or a suspicious log line, waits.
 func (s *State) Hurried() []snapshot.Name { return s.hurried }
+
+// IsCalm reports whether every source was read, and nothing is found, suspected or in its grace period.
+func (s *State) IsCalm() bool {
+	return !s.troubled && len(s.open)+len(s.firstSeen)+len(s.hurried)+len(s.work) == 0
+}
 
 // Subjects returns those of a code's findings, also of the ones that a report shows as one.
 func (s *State) Subjects(code string) (subjects []string) {
@@ -81,7 +91,7 @@ func (e *Engine) Restore(state State, findings []report.Finding, drained string)
 		if open := state.find(finding.Code, finding.Subject); open != nil {
 			open.Since, open.noticed, open.rating = finding.Since, finding.Since, rated
 		} else if code != nil && !slices.Contains(e.Disabled, finding.Code) {
-			finding.CausedBy = ""
+			finding.CausedBy, finding.Changes = "", nil
 			hasLiveRule := slices.ContainsFunc(code.Rules, func(rule *catalog.Rule) bool { return rule.Live })
 			state.open = append(state.open, openFinding{
 				Found: check.Found{Finding: finding}, Traits: check.Traits{FromLogs: hasLiveRule}, noticed: finding.Since, rating: rated,

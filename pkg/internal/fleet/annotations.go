@@ -3,7 +3,11 @@ package fleet
 import (
 	"encoding/json"
 	"slices"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -70,5 +74,21 @@ func printable(f *report.Finding) report.Finding {
 		Severity: report.Severity(word(string(f.Severity))), Confidence: report.Confidence(word(string(f.Confidence))),
 		CausedBy: word(f.CausedBy), Summary: shared(safetext.Line(f.Summary)), Fix: shared(safetext.Lines(f.Fix)),
 		Confirm: safetext.Line(f.Confirm), Since: f.Since, Blame: knownBlame(f.Blame), Stage: word(f.Stage),
+		Changes: printableChanges(f.Changes),
+	}
+}
+
+// readSilences goes by the silences themselves, not by what an agent made of them: its findings may be out of date.
+func (n *Node) readSilences(object *corev1.Node, now time.Time) {
+	n.Silences = slices.DeleteFunc(kubeapi.Silences(object), func(s kubeapi.Silence) bool { return !s.HoldsAt(now) })
+	for _, s := range n.Silences {
+		for i := range n.Findings {
+			f := &n.Findings[i]
+			for link, steps := f, 0; link != nil && steps < len(n.Findings); link, steps = n.finding(link.CausedBy), steps+1 {
+				if link.Code == s.Code && s.Until.After(f.SilencedUntil) {
+					f.SilencedUntil = s.Until
+				}
+			}
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -35,7 +36,9 @@ type Node struct {
 	Findings []report.Finding `json:"findings"`
 	Omitted  int              `json:"omitted,omitempty"`
 	Blind    []string         `json:"blind,omitempty"`
-	Platform Platform         `json:"platform"`
+	// Silences are those that have yet to expire.
+	Silences []kubeapi.Silence `json:"silences,omitempty"`
+	Platform Platform          `json:"platform"`
 
 	// notReady is the Ready condition's message, if that is not true.
 	notReady string
@@ -81,6 +84,7 @@ func NodeOf(object *corev1.Node, now time.Time) Node {
 	}
 	slices.Sort(n.Platform.HugePages)
 	n.readAnnotations(object.Annotations)
+	n.readSilences(object, now)
 	for _, c := range object.Status.Conditions {
 		if c.Type != corev1.NodeReady {
 			continue

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/order"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
@@ -33,6 +34,8 @@ type Group struct {
 	Verdict report.Verdict `json:"verdict"`
 	Doubt   Doubt          `json:"doubt,omitempty"`
 	Code    string         `json:"code,omitempty"`
+	// Silenced nodes are in a group apart from the others that have the fault.
+	Silenced bool `json:"silenced,omitempty"`
 	// Blame is set for nodes whose pods fail, and that have no finding of their own.
 	Blame report.Blame `json:"blame,omitempty"`
 	// Since is when the first of the nodes had the fault.
@@ -52,16 +55,17 @@ func Survey(nodes []Node, agents *Agents) Status {
 	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Compare(a.Name, b.Name) })
 	// Subjects are left out, since they hold a node's own paths and pod UIDs.
 	type fault struct {
-		verdict report.Verdict
-		doubt   Doubt
-		code    string
-		blame   report.Blame
+		verdict  report.Verdict
+		doubt    Doubt
+		code     string
+		blame    report.Blame
+		silenced bool
 	}
 	places := map[fault]int{}
 	group := func(key fault) *Group {
 		if _, found := places[key]; !found {
 			places[key] = len(s.Groups)
-			s.Groups = append(s.Groups, Group{Verdict: key.verdict, Doubt: key.doubt, Code: key.code, Blame: key.blame})
+			s.Groups = append(s.Groups, Group{Verdict: key.verdict, Doubt: key.doubt, Code: key.code, Blame: key.blame, Silenced: key.silenced})
 		}
 		return &s.Groups[places[key]]
 	}
@@ -71,14 +75,14 @@ func Survey(nodes []Node, agents *Agents) Status {
 		s.Counts.add(n.Verdict)
 		roots := n.roots()
 		if len(roots) == 0 {
-			group(fault{n.Verdict, n.Doubt, "", n.Blame}).add(n.Name, nil)
+			group(fault{n.Verdict, n.Doubt, "", n.Blame, false}).add(n.Name, nil)
 		}
 		for _, f := range roots {
-			group(fault{n.verdictOf(f), n.Doubt, f.Code, ""}).add(n.Name, f)
+			group(fault{n.verdictOf(f), n.Doubt, f.Code, "", !f.SilencedUntil.IsZero()}).add(n.Name, f)
 		}
 	}
 	slices.SortFunc(s.Groups, func(a, b Group) int {
-		return cmp.Or(a.urgency()-b.urgency(), len(b.Nodes)-len(a.Nodes), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Doubt, b.Doubt), cmp.Compare(a.Blame, b.Blame))
+		return cmp.Or(a.urgency()-b.urgency(), order.TrueFirst(!a.Silenced, !b.Silenced), len(b.Nodes)-len(a.Nodes), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Doubt, b.Doubt), cmp.Compare(a.Blame, b.Blame))
 	})
 	slices.SortStableFunc(nodes, func(a, b Node) int { return a.urgency() - b.urgency() })
 	return s

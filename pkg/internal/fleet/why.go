@@ -63,6 +63,9 @@ type Cause struct {
 	Summary  string          `json:"summary"`
 	Confirm  string          `json:"confirm,omitempty"`
 	Fix      string          `json:"fix"`
+	// Since and Changes are those of the node's finding, if there is one.
+	Since   time.Time       `json:"since,omitzero"`
+	Changes []report.Change `json:"changes,omitempty"`
 }
 
 // Basis is what a Cause rests on.
@@ -111,6 +114,9 @@ func Why(c *Case) Answer {
 		// The agent sees one node, and so cannot settle this.
 		if cause.Scope == report.ScopeWorkload && cause.Blame == report.BlameUnclear && a.Comparison.followsWorkload() {
 			cause.Blame = followed(cause.Blame, &c.Pod.failure, &a.Comparison)
+		}
+		if f := a.Node.findingIfAny(cause.Code); f != nil {
+			cause.Since, cause.Changes = f.Since, f.Changes
 		}
 		if c.Pod.Failing() {
 			cause.Stage = string(c.Pod.failure.Stage)

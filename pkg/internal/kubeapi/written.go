@@ -1,6 +1,9 @@
 package kubeapi
 
 import (
+	"bytes"
+	"encoding/json"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -9,6 +12,21 @@ import (
 
 // EventSource is the component that the agent's Events name.
 const EventSource = "nodetriage"
+
+// EpisodeAnnotation is on the Events about a Node, and holds their finding as a report.Episode. Those Events outlast the Node.
+const EpisodeAnnotation = "nodetriage.io/episode"
+
+// Cleared ends the reason of the Event that tells of a finding's end.
+const Cleared = "Cleared"
+
+// Encode leaves > and & as they are, since people read the commands in a raw annotation.
+func Encode[T report.Annotation | report.History | report.Episode | Versions | NodePatch](value T) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data cannot fail
+	return bytes.TrimSpace(out.Bytes())
+}
 
 // Lead opens an Event on a pod, and answers "node or app?". The plugin reads the answer back from it.
 func Lead(node string, blame report.Blame, confidence report.Confidence) string {
@@ -32,13 +50,15 @@ func Lead(node string, blame report.Blame, confidence report.Confidence) string 
 
 // NodePatch is a strategic merge patch: conditions merge by type, so the kubelet's are untouched.
 type NodePatch struct {
-	Metadata struct {
-		// A nil value removes its key.
-		Annotations map[string]*string `json:"annotations"`
-	} `json:"metadata"`
-	Status struct {
+	Metadata MetadataPatch `json:"metadata"`
+	Status   struct {
 		Conditions []ConditionPatch `json:"conditions"`
 	} `json:"status"`
+}
+
+// MetadataPatch changes annotations. A nil value removes its key.
+type MetadataPatch struct {
+	Annotations map[string]*string `json:"annotations"`
 }
 
 // ConditionPatch sets a condition, or with the Directive "delete" removes it.

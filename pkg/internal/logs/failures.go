@@ -38,6 +38,8 @@ type Failures struct {
 	byUID map[string]*failing
 	// unfinished is the pod whose error may go on in the next line.
 	unfinished *failing
+	// taken counts the lines that have been kept.
+	taken int
 	// current is nil after a change.
 	current map[string]PodFailure
 }
@@ -48,6 +50,8 @@ type failing struct {
 	line             []byte
 	source           string
 	earliest, parsed time.Time
+	// latest is the number of its latest line.
+	latest int
 }
 
 // The openings of the kubelet's lines about one pod.
@@ -68,8 +72,7 @@ func (f *Failures) Add(record *Record) {
 		return
 	}
 	f.unfinished = nil
-	if head := record.Text[:min(len(record.Text), 200)]; record.Fragment || !bytes.Contains(head, []byte("Error syncing pod")) &&
-		!bytes.Contains(head, []byte("Operation for ")) && !bytes.Contains(head, []byte("Probe errored")) {
+	if record.Fragment || !mayTellOfFailure(record.Text) {
 		return
 	}
 	text, headed := message(record.Text)
@@ -81,6 +84,8 @@ func (f *Failures) Add(record *Record) {
 		return
 	}
 	pod := f.of(uid)
+	f.taken++
+	pod.latest = f.taken
 	if len(pod.line) == 0 {
 		pod.earliest = record.Time
 	}
@@ -90,10 +95,25 @@ func (f *Failures) Add(record *Record) {
 	}
 }
 
+// mayTellOfFailure spares most lines in JSON their rewriting, and most others a search.
+func mayTellOfFailure(line []byte) bool {
+	text, isKlog := cutKlog(line)
+	text = bytes.TrimPrefix(text, []byte(`"`))
+	for _, words := range [...]string{"Error syncing pod", "Operation for ", "Probe errored"} {
+		if isKlog && bytes.HasPrefix(text, []byte(words)) || !isKlog && bytes.Contains(line[:min(len(line), 200)], []byte(words)) {
+			return true
+		}
+	}
+	return false
+}
+
 // errorFirst gives the line about a probe the order that it had before 1.35, where the error moved to its end.
 func errorFirst(text []byte) []byte {
 	fields, isProbe := bytes.CutPrefix(text, []byte(`"Probe errored" probeType=`))
-	if fields, cause, found := bytes.Cut(fields, []byte(` err="`)); isProbe && found {
+	if !isProbe {
+		return text
+	}
+	if fields, cause, found := bytes.Cut(fields, []byte(` err="`)); found {
 		return slices.Concat([]byte(probeErrored), cause, []byte(" probeType="), fields)
 	}
 	return text
@@ -137,10 +157,12 @@ func (f *Failures) of(uid string) *failing {
 		f.byUID = map[string]*failing{}
 	}
 	if len(f.byUID) == maxFailingPods {
-		oldest := slices.SortedFunc(maps.Keys(f.byUID), func(a, b string) int { return f.byUID[a].Time.Compare(f.byUID[b].Time) })
-		for _, old := range oldest[:maxFailingPods/2] {
-			delete(f.byUID, old)
+		var latest []int
+		for _, pod := range f.byUID {
+			latest = append(latest, pod.latest)
 		}
+		slices.Sort(latest)
+		maps.DeleteFunc(f.byUID, func(_ string, pod *failing) bool { return pod.latest < latest[maxFailingPods/2] })
 	}
 	f.byUID[uid] = &failing{}
 	return f.byUID[uid]

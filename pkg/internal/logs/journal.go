@@ -128,10 +128,10 @@ func (j *Journal) Record(entry *journal.Entry) Record {
 	case catalog.Systemd:
 		record.Source = "journal of systemd"
 	default:
-		if j.sources[entry.Unit] == "" {
-			j.sources[entry.Unit] = "journal of " + entry.Unit
+		if record.Source = j.sources[entry.Unit]; record.Source == "" {
+			record.Source = "journal of " + entry.Unit
+			j.sources[entry.Unit] = record.Source
 		}
-		record.Source = j.sources[entry.Unit]
 	}
 	return record
 }

@@ -23,6 +23,8 @@ type matcher struct {
 	// byLevel are the rules that go by a line's level.
 	byLevel []int
 	memo    memo
+	// hasUsersRules says that some rule may tell one id from another.
+	hasUsersRules bool
 
 	// raw is the line's message; text, lowered, shape and parsed are made from it when they are first needed.
 	raw, text, lowered []byte
@@ -58,6 +60,7 @@ func newMatcher(rules []*catalog.Rule) *matcher {
 	m := &matcher{memo: newMemo()}
 	for i, rule := range rules {
 		c := compiled{Rule: rule}
+		m.hasUsersRules = m.hasUsersRules || !rule.Code.BuiltIn
 		for _, expression := range rule.Expressions() {
 			needs := required(expression)
 			c.needs = append(c.needs, needs)
@@ -82,10 +85,15 @@ func (m *matcher) load(record *Record, handled bool) []int {
 	m.opens = !record.Fragment && (headed || len(raw) > 0 && raw[0] != ' ' && raw[0] != '\t')
 	// The kernel opens its report of a crash with the program's name, and ends it with a file's. A pod chooses both.
 	m.ofCrash = record.Origin == catalog.Kernel && bytes.Contains(raw[:min(len(raw), crashOpening)], []byte("]: segfault at "))
-	if handled {
-		raw = m.normalized()
+	switch {
+	case handled:
+		m.found = m.filter.candidates(m.found[:0], m.normalized())
+	case m.hasUsersRules:
+		m.found = m.filter.candidates(m.found[:0], raw)
+	default:
+		m.found = append(m.found[:0], m.memo.candidates(m.shaped(), &m.filter, raw)...)
 	}
-	if m.found = m.filter.candidates(m.found[:0], raw); m.byLevel != nil {
+	if m.byLevel != nil {
 		m.addByLevel(record)
 	}
 	return m.found

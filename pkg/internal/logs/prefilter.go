@@ -17,15 +17,15 @@ const (
 	stride     = 3
 	minLiteral = gram + stride - 1
 	hashBits   = 18
+	chainBits  = 13
 )
 
 // prefilter finds the rules that a line may match, at a cost that does not grow with their number.
 type prefilter struct {
 	seen [1 << hashBits / 64]uint64
-	// places are chained by their gram's hash, from the one that latest gives. Index 0 ends a chain.
-	// A slice for each hash would take twice the memory.
+	// places are chained by the end of their gram's hash, from the one that latest gives. Index 0 ends a chain.
 	places []place
-	latest map[uint32]int32
+	latest [1 << chainBits]int32
 	// always are the rules without a long enough literal.
 	always []int
 }
@@ -33,18 +33,23 @@ type prefilter struct {
 // place is where a gram stands in one of a rule's literals.
 type place struct {
 	literal                string
+	hash                   uint32
 	offset, rule, previous int32
 }
 
-// hashAt makes letters lower case, and a few other bytes alike: a hit is only a hint.
-func hashAt(text []byte, at int) uint32 {
-	var word uint64
-	if at+8 <= len(text) {
-		word = binary.LittleEndian.Uint64(text[at:])
-	} else {
-		word = uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(binary.LittleEndian.Uint16(text[at+4:]))<<32
-	}
+// hashOf takes a gram from the low bytes of a word. It makes letters lower case, and a few other bytes alike: a hit is only a hint.
+func hashOf(word uint64) uint32 {
 	return uint32((word | 0x202020202020) << 16 * 0x9e3779b97f4a7c15 >> (64 - hashBits))
+}
+
+func hashAt(text []byte, at int) uint32 {
+	return hashOf(uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(binary.LittleEndian.Uint16(text[at+4:]))<<32)
+}
+
+func (p *prefilter) chain(hash uint32) *int32 { return &p.latest[hash%(1<<chainBits)] }
+
+func (p *prefilter) hasSeen(hash uint32) bool {
+	return p.seen[hash/64%uint32(len(p.seen))]&(1<<(hash%64)) != 0
 }
 
 // add indexes the most telling literals of one of a rule's patterns.
@@ -54,7 +59,7 @@ func (p *prefilter) add(rule int, needs []literals.Choice) {
 		return
 	}
 	if p.places == nil {
-		p.places, p.latest = []place{{}}, map[uint32]int32{}
+		p.places = []place{{}}
 	}
 	for _, literal := range needs[0] {
 		text := []byte(literal)
@@ -62,8 +67,8 @@ func (p *prefilter) add(rule int, needs []literals.Choice) {
 		for offset := start; offset < start+stride; offset++ {
 			hash := hashAt(text, offset)
 			p.seen[hash/64] |= 1 << (hash % 64)
-			p.places = append(p.places, place{literal, int32(offset), int32(rule), p.latest[hash]})
-			p.latest[hash] = int32(len(p.places) - 1)
+			p.places = append(p.places, place{literal, hash, int32(offset), int32(rule), *p.chain(hash)})
+			*p.chain(hash) = int32(len(p.places) - 1)
 		}
 	}
 }
@@ -78,8 +83,11 @@ func (p *prefilter) rarest(literal []byte) int {
 			cost = stride
 		}
 		for offset := start; offset < start+stride; offset++ {
-			for i := p.latest[hashAt(literal, offset)]; i > 0; i = p.places[i].previous {
-				cost++
+			hash := hashAt(literal, offset)
+			for i := *p.chain(hash); i > 0; i = p.places[i].previous {
+				if p.places[i].hash == hash {
+					cost++
+				}
 			}
 		}
 		if cost < lowest {
@@ -92,14 +100,11 @@ func (p *prefilter) rarest(literal []byte) int {
 // candidates appends, in order, each rule one of whose literals is in text.
 func (p *prefilter) candidates(rules []int, text []byte) []int {
 	rules = append(rules, p.always...)
-	for at := 0; at+gram <= len(text); at += stride {
+	for at := p.nextHit(text, 0); at >= 0; at = p.nextHit(text, at+stride) {
 		hash := hashAt(text, at)
-		if p.seen[hash/64%uint32(len(p.seen))]&(1<<(hash%64)) == 0 {
-			continue
-		}
-		for i := p.latest[hash]; i > 0; i = p.places[i].previous {
+		for i := *p.chain(hash); i > 0; i = p.places[i].previous {
 			place := &p.places[i]
-			if start := at - int(place.offset); start >= 0 && hasPrefixFold(text[start:], place.literal) {
+			if start := at - int(place.offset); place.hash == hash && start >= 0 && hasPrefixFold(text[start:], place.literal) {
 				rules = append(rules, int(place.rule))
 			}
 		}
@@ -111,11 +116,32 @@ func (p *prefilter) candidates(rules []int, text []byte) []int {
 	return rules
 }
 
+// nextHit returns the next position whose gram may be indexed, or -1. Every line spends most of its time here, so it is a loop apart.
+func (p *prefilter) nextHit(text []byte, at int) int {
+	for ; at <= len(text)-8; at += stride {
+		if p.hasSeen(hashOf(binary.LittleEndian.Uint64(text[at : at+8]))) {
+			return at
+		}
+	}
+	if at+gram <= len(text) && p.hasSeen(hashAt(text, at)) {
+		return at
+	}
+	return -1
+}
+
 func hasPrefixFold(text []byte, lowered string) bool {
 	if len(text) < len(lowered) {
 		return false
 	}
-	for i := range len(lowered) {
+	// Literals that share a gram mostly differ at one of their ends.
+	if last := len(lowered) - 1; lowerByte(text[last]) != lowered[last] {
+		return false
+	}
+	i := 0
+	for i+8 <= len(lowered) && string(text[i:i+8]) == lowered[i:i+8] {
+		i += 8
+	}
+	for ; i < len(lowered); i++ {
 		if text[i] != lowered[i] && lowerByte(text[i]) != lowered[i] {
 			return false
 		}

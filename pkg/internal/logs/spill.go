@@ -38,12 +38,17 @@ func (s *Spill) Mark(record *Record) {
 }
 
 // klogOpening is the length of "E0102 15:04:05.000000    1234", which ends with the process id.
-const klogOpening = klogStamp + 8
+// klogSecond is that of "E0102 15:04:05".
+const klogOpening, klogSecond = klogStamp + 8, klogStamp - 7
 
 func (s *Spill) isKubelets(line []byte) bool {
 	const clock = "0102 15:04:05.000000"
 	if !IsKlog(line) || len(line) < klogOpening || len(s.header) < klogOpening || !bytes.Equal(line[klogStamp:klogOpening], s.header[klogStamp:]) {
 		return false
+	}
+	// In a storm, this spares most lines the parsing.
+	if second := line[1:klogSecond]; bytes.Equal(second, s.header[1:klogSecond]) {
+		return true
 	}
 	ours, err := time.Parse(clock, string(s.header[1:klogStamp]))
 	theirs, theirErr := time.Parse(clock, string(line[1:klogStamp]))

@@ -37,6 +37,9 @@ type Facts struct {
 	Drivers, FormerDrivers []string
 	// GPUs counts what NVIDIA's device plugin has listed, in whole GPUs or shares, and UsableGPUs those that it calls healthy.
 	GPUs, UsableGPUs int64
+	// Versions are those that the kubelet reports, and Recorded those that an agent last saw.
+	Versions, Recorded kubeapi.Versions
+	Silences           []kubeapi.Silence
 }
 
 // Condition is one of the Node's conditions. Its Status is empty if the Node lacks it.
@@ -116,6 +119,7 @@ func (f *Facts) after(node *corev1.Node) Facts {
 	next := Facts{
 		Created: node.CreationTimestamp.Time, Ready: condition(corev1.NodeReady), DiskPressure: condition(corev1.NodeDiskPressure),
 		MemoryPressure: condition(corev1.NodeMemoryPressure), PIDPressure: condition(corev1.NodePIDPressure),
+		Versions: kubeapi.ReportedVersions(node), Recorded: kubeapi.RecordedVersions(node), Silences: kubeapi.Silences(node),
 	}
 	next.WasReady = f.WasReady || next.Ready.True()
 	next.Cordoned = node.Spec.Unschedulable || node.DeletionTimestamp != nil || slices.ContainsFunc(node.Spec.Taints, isDraining)

@@ -15,13 +15,16 @@ import (
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
 )
 
-// How often sources are read. Tick is how often Gather should be called.
+// How often sources are read.
 const (
-	Tick   = time.Second
+	tick   = time.Second
 	fast   = 5 * time.Second
 	medium = 15 * time.Second
 	slow   = time.Minute
 )
+
+// A node that has been calm for calmAfter is read calmPace times less often. Most of the agent's idle cost is in waking up.
+const calmAfter, calmPace = 2 * time.Minute, 2
 
 // How long Gather waits for reads: at first for all of them, later only for quick ones.
 const (
@@ -57,11 +60,13 @@ type Gatherer struct {
 	all    []poller
 	waves  [][]poller
 	latest *snapshot.Snapshot
+	// stirred is when the node last gave a reason to look closely, and round when the latest round began.
+	stirred, round time.Time
 }
 
 // NewGatherer returns a Gatherer that has read nothing yet.
 func NewGatherer(options Options) *Gatherer {
-	g := &Gatherer{options: options}
+	g := &Gatherer{options: options, stirred: time.Now()}
 	waveOf := map[snapshot.Name]int{}
 	for _, source := range append(list(&g.options), options.Extra...) {
 		p, wave := source.start(), 0
@@ -84,6 +89,17 @@ func (g *Gatherer) Hurry(names []snapshot.Name) {
 	}
 }
 
+// Stir has the node read at the full pace, for now and the next few minutes.
+func (g *Gatherer) Stir() { g.stirred = time.Now() }
+
+// Pace returns how often Gather should be called for now.
+func (g *Gatherer) Pace() time.Duration {
+	if time.Since(g.stirred) < calmAfter {
+		return tick
+	}
+	return calmPace * tick
+}
+
 // Gather reads the sources that are due, and returns the latest of each.
 // news is false if nothing was read that a diagnosis could turn on.
 func (g *Gatherer) Gather(ctx context.Context) (latest *snapshot.Snapshot, news bool) {
@@ -95,7 +111,10 @@ func (g *Gatherer) Gather(ctx context.Context) (latest *snapshot.Snapshot, news 
 		wait = firstWait
 	}
 	// The first source sets the beat for the rest, so that the agent wakes as seldom as it can.
-	round := g.all[0].isDue(now)
+	round := g.all[0].isDue(now) && (g.Pace() == tick || now.Sub(g.round) >= calmPace*fast-slack)
+	if round {
+		g.round = now
+	}
 	news, known := round, &snapshot.Snapshot{Now: now}
 	if g.latest != nil {
 		known.Readings = g.latest.Readings

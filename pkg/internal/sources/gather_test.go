@@ -42,12 +42,31 @@ func TestASourceThatACheckBringsIsReadAtItsPace(t *testing.T) {
 		if last := s.Sources[len(s.Sources)-1]; last != (report.Source{Name: "reads", Error: "after read 1"}) {
 			t.Errorf("its entry is %+v", last)
 		}
-		for range 2 * medium / Tick {
-			time.Sleep(Tick)
+		for range 2 * medium / tick {
+			time.Sleep(tick)
 			s, _ = g.Gather(t.Context())
 		}
 		if got := reads.In(s); !got.OK() || got.Value != 3 {
 			t.Errorf("after two of its periods: %+v", got)
+		}
+	})
+}
+
+func TestACalmNodeIsReadLessOftenUntilItIsStirred(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewGatherer(Options{Root: hosttest.New(t).Root, Codes: &catalog.Catalog{}, Quiet: slow})
+		roundsIn := func(span time.Duration) (rounds int) {
+			for end := time.Now().Add(span); time.Now().Before(end); time.Sleep(g.Pace()) {
+				if _, news := g.Gather(t.Context()); news {
+					rounds++
+				}
+			}
+			return rounds
+		}
+		first, calm := roundsIn(calmAfter), roundsIn(calmAfter)
+		g.Stir()
+		if stirred := roundsIn(calmAfter); first != 24 || calm != 12 || stirred != 24 {
+			t.Errorf("%d rounds at first, %d when calm, %d when stirred", first, calm, stirred)
 		}
 	})
 }

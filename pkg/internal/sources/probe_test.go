@@ -14,7 +14,7 @@ func TestAReadThatHangsCostsOnlyItsSource(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, reads, hung := probe[int]{every: fast}, 0, make(chan struct{})
 		pollFor := func(d time.Duration) (waited time.Duration) {
-			for end := time.Now().Add(d); time.Now().Before(end); time.Sleep(Tick) {
+			for end := time.Now().Add(d); time.Now().Before(end); time.Sleep(tick) {
 				start := time.Now()
 				ctx, cancel := context.WithTimeout(t.Context(), laterWait)
 				p.poll(ctx, start, func() (int, error) {
@@ -36,7 +36,7 @@ func TestAReadThatHangsCostsOnlyItsSource(t *testing.T) {
 		}
 		close(hung)
 		synctest.Wait()
-		if pollFor(2 * Tick); !p.OK() || p.Value != 3 {
+		if pollFor(2 * tick); !p.OK() || p.Value != 3 {
 			t.Fatalf("the hung read must be the only one, and be followed by a fresh one: %+v", p.Reading)
 		}
 	})
@@ -65,7 +65,7 @@ func TestCostlyReadsRunLessOften(t *testing.T) {
 	for cost, want := range map[int]time.Duration{0: medium, 4: 4 * medium, 1000: longestInterval} {
 		p := probe[int]{every: medium, stretch: func(cost *int) int { return *cost }}
 		p.poll(t.Context(), start, func() (int, error) { return cost, nil })
-		if p.due(start.Add(want-Tick)) || !p.due(start.Add(want)) {
+		if p.due(start.Add(want-tick)) || !p.due(start.Add(want)) {
 			t.Errorf("at cost %d it is not due after %v", cost, want)
 		}
 	}

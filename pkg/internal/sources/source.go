@@ -92,7 +92,7 @@ func (spec Spec[T]) start() poller {
 
 func (p *polled[T]) name() snapshot.Name      { return p.Key }
 func (p *polled[T]) needs() []snapshot.Name   { return p.Needs }
-func (p *polled[T]) everyTick() bool          { return p.Every <= Tick }
+func (p *polled[T]) everyTick() bool          { return p.Every <= tick }
 func (p *polled[T]) isDue(now time.Time) bool { return p.probe.pending || p.probe.due(now) }
 
 func (p *polled[T]) hurry(hurried bool) { p.probe.hurried = hurried }

@@ -31,7 +31,7 @@ func logsSource(o *Options) Source {
 	}
 	t := newTail(o)
 	return Spec[snapshot.Logs]{
-		Key: Logs, Every: Tick, Patience: slow, Needs: after(Daemons), Report: reportLogs,
+		Key: Logs, Every: tick, Patience: slow, Needs: after(Daemons), Report: reportLogs,
 		Urgent: func(l *snapshot.Logs) bool { return l.Urgent },
 		Read: func(_ *Options, s *snapshot.Snapshot) Reader[snapshot.Logs] {
 			return func(ctx context.Context) (snapshot.Logs, error) { return t.read(ctx, &Daemons.In(s).Value) }

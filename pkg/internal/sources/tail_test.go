@@ -19,12 +19,12 @@ func TestClockStepNeitherAgesNorProlongsALine(t *testing.T) {
 	for _, step := range []time.Duration{-24 * time.Hour, -time.Minute, time.Minute, 24 * time.Hour} {
 		tail := newTail(&Options{Codes: codes, Quiet: quiet})
 		tail.now = time.Now()
-		tail.caughtUp = tail.now.Add(-Tick)
+		tail.caughtUp = tail.now.Add(-tick)
 		tail.addEntry(&logs.Record{Time: tail.now.Round(0).Add(-step), Origin: catalog.Kernel, Text: []byte("EXT4-fs (sda1): Remounting filesystem read-only")})
-		if signals := tail.tally.Signals(tail.now.Add(quiet - 2*Tick)); len(signals) != 1 {
+		if signals := tail.tally.Signals(tail.now.Add(quiet - 2*tick)); len(signals) != 1 {
 			t.Errorf("after a step of %v the line ends early: %+v", step, signals)
 		}
-		if signals := tail.tally.Signals(tail.now.Add(quiet + Tick)); len(signals) != 0 {
+		if signals := tail.tally.Signals(tail.now.Add(quiet + tick)); len(signals) != 0 {
 			t.Errorf("after a step of %v the line lasts too long: %+v", step, signals)
 		}
 	}

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/fnv"
@@ -57,37 +58,6 @@ func newRecorder(options *Options) recorder {
 	}
 }
 
-// tellNode follows what was written on the Node, so it is as quiet as that is.
-func (r *recorder) tellNode(ctx context.Context, before, after []report.Finding) {
-	// kubectl describe looks for Events whose UID is the Node's name.
-	node := corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: r.Node, UID: types.UID(r.Node)}
-	for _, f := range after {
-		if !slices.ContainsFunc(before, func(old report.Finding) bool { return sameFault(old, f) }) && r.nodeBudget.TryAccept() {
-			r.send(ctx, node, corev1.EventTypeWarning, f.Code, withFix(f.Summary, f.Fix), f.Since)
-		}
-	}
-	for _, f := range before {
-		holds := slices.ContainsFunc(after, func(now report.Finding) bool { return now.Code == f.Code && now.Subject == f.Subject })
-		if !holds && r.nodeBudget.TryAccept() {
-			r.send(ctx, node, corev1.EventTypeNormal, f.Code+"Cleared", strings.TrimSpace(f.Code+" has cleared. "+f.Subject), f.Since)
-		}
-	}
-}
-
-// tellBrief tells of the site's own findings that have come and gone between two writes. Its Event is all that a temporary rule is for.
-func (r *recorder) tellBrief(ctx context.Context, result *report.Report, written status) {
-	isIn := func(all []report.Finding, f report.Finding) bool {
-		return slices.ContainsFunc(all, func(other report.Finding) bool { return sameFault(other, f) })
-	}
-	own := slices.DeleteFunc(nodeFindings(result), func(f report.Finding) bool { return f.Area != "custom" })
-	if len(own)+len(r.unwritten) == 0 {
-		return
-	}
-	onNode := written.decoded().Findings
-	r.tellNode(ctx, nil, slices.DeleteFunc(r.unwritten, func(f report.Finding) bool { return isIn(own, f) || isIn(onNode, f) }))
-	r.unwritten = slices.DeleteFunc(own, func(f report.Finding) bool { return isIn(onNode, f) })
-}
-
 func (r *recorder) tellPods(ctx context.Context, result *report.Report, nodePods []pods.Pod) {
 	now := time.Now()
 	if now.Before(r.resume) {
@@ -118,7 +88,7 @@ func (r *recorder) tellPods(ctx context.Context, result *report.Report, nodePods
 			}
 			// A static pod's Events are found by the UID of its directory.
 			about := corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: types.UID(pod.DiskUID)}
-			if !r.podBudget.TryAccept() || !r.send(ctx, about, corev1.EventTypeWarning, f.Code, message, occasion) {
+			if !r.podBudget.TryAccept() || !r.send(ctx, &corev1.Event{InvolvedObject: about, Type: corev1.EventTypeWarning, Reason: f.Code, Message: message}, occasion) {
 				return
 			}
 			r.told[key] = telling{message, now}
@@ -128,21 +98,15 @@ func (r *recorder) tellPods(ctx context.Context, result *report.Report, nodePods
 
 // send names the Event for its content, so that a restarted agent does not repeat itself.
 // It reports false if it is worth trying again.
-func (r *recorder) send(ctx context.Context, about corev1.ObjectReference, kind, reason, message string, occasion time.Time) bool {
-	hash := fnv.New64a()
-	_, _ = fmt.Fprint(hash, about.UID, reason, message, occasion.Unix())
-	now := metav1.Now()
-	event := &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Name: fmt.Sprintf("%s.%x", strings.TrimRight(about.Name[:min(len(about.Name), 200)], ".-"), hash.Sum64()), Namespace: about.Namespace},
-		InvolvedObject: about, Type: kind, Reason: reason, Message: safetext.Cut(message, maxMessage),
-		Source: corev1.EventSource{Component: kubeapi.EventSource, Host: r.Node}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
-	}
-	if event.Namespace == "" {
-		event.Namespace = metav1.NamespaceDefault
-	}
+func (r *recorder) send(ctx context.Context, event *corev1.Event, occasion time.Time) bool {
+	about, hash, now := &event.InvolvedObject, fnv.New64a(), metav1.Now()
+	_, _ = fmt.Fprint(hash, about.UID, event.Reason, event.Message, occasion.Unix())
+	event.Name = fmt.Sprintf("%s.%x", strings.TrimRight(about.Name[:min(len(about.Name), 200)], ".-"), hash.Sum64())
+	event.Namespace, event.Message = cmp.Or(about.Namespace, metav1.NamespaceDefault), safetext.Cut(event.Message, maxMessage)
+	event.Source, event.FirstTimestamp, event.LastTimestamp, event.Count = corev1.EventSource{Component: kubeapi.EventSource, Host: r.Node}, now, now, 1
 	err := r.Client.Post().Namespace(event.Namespace).Resource("events").MaxRetries(0).Timeout(requestTimeout).Body(event).Do(ctx).Error()
 	if err != nil && !apierrors.IsAlreadyExists(err) {
-		r.Log.Warn("cannot send an Event", "reason", reason, "error", kubeapi.Brief(err))
+		r.Log.Warn("cannot send an Event", "reason", event.Reason, "error", kubeapi.Brief(err))
 	}
 	// A namespace that is being deleted refuses new Events for good.
 	if err == nil || apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsInvalid(err) {

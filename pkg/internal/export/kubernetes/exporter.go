@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,14 +72,25 @@ type Left struct {
 	Findings []report.Finding
 	// Drained is the code for which the condition is set, or "".
 	Drained string
+	// History is the value of that annotation.
+	History string
+}
+
+// Update is all that a diagnosis has for the Node.
+type Update struct {
+	Report *report.Report
+	// Drain is the finding that sets the condition, and HeldBack one that would but for a silence. Either may be nil.
+	Drain, HeldBack *report.Finding
+	Further         []custom.Status
+	Pods            []pods.Pod
+	// History is the value of that annotation.
+	History  string
+	Versions kubeapi.Versions
 }
 
 type published struct {
-	report  *report.Report
-	drain   *report.Finding
-	further []custom.Status
-	pods    []pods.Pod
-	at      time.Time
+	Update
+	at time.Time
 }
 
 // New returns an Exporter that is idle until Run.
@@ -97,10 +109,9 @@ func (e *Exporter) Err() error { return *e.err.Load() }
 // Restored yields once, when the Node has first been read.
 func (e *Exporter) Restored() <-chan Left { return e.restored }
 
-// Publish hands over a Report, the finding that sets the condition if any does, and the further conditions.
-// It never waits. No argument may change afterwards.
-func (e *Exporter) Publish(r *report.Report, drain *report.Finding, further []custom.Status, nodePods []pods.Pod) {
-	e.latest.Store(&published{r, drain, further, nodePods, time.Now()})
+// Publish never waits. Nothing that the update refers to may change afterwards.
+func (e *Exporter) Publish(update Update) {
+	e.latest.Store(&published{update, time.Now()})
 	notify(e.wake)
 }
 
@@ -173,8 +184,8 @@ func (e *Exporter) sync(ctx context.Context) (again time.Duration, err error) {
 		return rereadEvery, nil
 	}
 	again, err = e.write(ctx, latest)
-	e.events.tellBrief(ctx, latest.report, e.node.status)
-	e.events.tellPods(ctx, latest.report, latest.pods)
+	e.events.tellBrief(ctx, latest.Report, e.node.status)
+	e.events.tellPods(ctx, latest.Report, latest.Pods)
 	return again, err
 }
 
@@ -186,16 +197,7 @@ func (e *Exporter) read(ctx context.Context) error {
 	e.warnOfOtherWriter(furtherOn(&node))
 	e.node, e.doubted = stored(&node), false
 	if e.reread.IsZero() {
-		left := Left{Findings: e.node.decoded().Findings}
-		for kind, c := range e.node.further {
-			if custom.IsFalseForProblem(kind) && c.status == corev1.ConditionFalse {
-				left.Drained = c.reason
-			}
-		}
-		if e.node.condition.status == corev1.ConditionTrue {
-			left.Drained = e.node.condition.reason
-		}
-		e.restored <- left
+		e.restored <- Left{Findings: e.node.decoded().Findings, Drained: e.node.drained(), History: e.node.history}
 	}
 	e.reread = time.Now().Add(wait.Jitter(rereadEvery, 0.5))
 	return nil
@@ -203,8 +205,8 @@ func (e *Exporter) read(ctx context.Context) error {
 
 func (e *Exporter) write(ctx context.Context, latest *published) (again time.Duration, err error) {
 	now, before, next := time.Now(), e.node, e.node
-	wanted := statusOf(latest.report, latest.drain, e.Condition)
-	wanted.further = furtherOf(latest.further)
+	wanted := statusOf(&latest.Update, e.Condition)
+	wanted.versions = cmp.Or(wanted.versions, before.versions)
 	wanted.further.dateFrom(before.further, now)
 	if again = e.pace.wait(now, before.status, wanted); again == 0 {
 		next.status, again = wanted, rereadEvery
@@ -219,17 +221,17 @@ func (e *Exporter) write(ctx context.Context, latest *published) (again time.Dur
 	case next.equal(wanted) && now.Sub(latest.at) < renewEvery && (now.Sub(next.renewed).Abs() >= renewEvery || !wanted.equal(before.status)):
 		next.renewed = now
 	}
-	err = e.patch(ctx, &next, now)
+	err = e.patch(ctx, &next, latest, now)
 	// An admission policy that lacks a further condition must not keep the verdict off the Node.
 	if apierrors.IsForbidden(err) && !next.further.equal(before.further) {
 		next.further = before.further
-		err = errors.Join(err, e.patch(ctx, &next, now))
+		err = errors.Join(err, e.patch(ctx, &next, latest, now))
 	}
 	return again, err
 }
 
 // patch makes the Node as next says, unless it is so already.
-func (e *Exporter) patch(ctx context.Context, next *onNode, now time.Time) error {
+func (e *Exporter) patch(ctx context.Context, next *onNode, latest *published, now time.Time) error {
 	before := e.node
 	changed := !next.equal(before.status)
 	if !changed && next.renewed.Equal(before.renewed) {
@@ -244,7 +246,7 @@ func (e *Exporter) patch(ctx context.Context, next *onNode, now time.Time) error
 	}
 	if e.node = *next; changed {
 		e.pace.wrote(time.Now(), before.status, next.status)
-		e.events.tellNode(ctx, before.decoded().Findings, next.decoded().Findings)
+		e.events.tellWrite(ctx, before.status, next.status, latest.Report)
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ import (
 
 	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/custom"
+	"github.com/nodetriage/nodetriage/pkg/internal/history"
 	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 	"github.com/nodetriage/nodetriage/pkg/report"
@@ -44,6 +45,7 @@ type cluster struct {
 	unwatched atomic.Bool
 	// further are published with each report.
 	further []custom.Status
+	history history.Log
 
 	mutex    sync.Mutex
 	node     []byte
@@ -96,11 +98,14 @@ func (c *cluster) restart(withCondition bool) {
 func (c *cluster) publish(lasts time.Duration, r *report.Report, nodePods ...pods.Pod) {
 	// The engine decides this. Here any fault of a code that draining helps with will do.
 	var drain *report.Finding
-	if at := slices.IndexFunc(r.Findings, func(f report.Finding) bool { return f.Faulty() && c.exporter.Codes.Lookup(f.Code).Drain }); at >= 0 {
+	if at := slices.IndexFunc(r.Findings, func(f report.Finding) bool {
+		return f.Faulty() && f.SilencedUntil.IsZero() && c.exporter.Codes.Lookup(f.Code).Drain
+	}); at >= 0 {
 		drain = &r.Findings[at]
 	}
 	for end := time.Now().Add(lasts); time.Now().Before(end); time.Sleep(min(5*time.Second, lasts)) {
-		c.exporter.Publish(r, drain, c.further, nodePods)
+		c.history.Observe(r.Findings, time.Now())
+		c.exporter.Publish(Update{Report: r, Drain: drain, Further: c.further, Pods: nodePods, History: c.history.Annotation()})
 	}
 	synctest.Wait()
 }

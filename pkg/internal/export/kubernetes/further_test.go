@@ -66,7 +66,7 @@ func TestABriefFindingOfTheSitesOwnGetsItsEvent(t *testing.T) {
 		c.publish(5*time.Second, reportOf(fault("DNSLoop")))
 		c.publish(10*time.Second, reportOf(fault("DNSLoop"), brief))
 		c.publish(time.Minute, reportOf(fault("DNSLoop")))
-		if told := c.told("Node"); len(told) != 2 || !strings.HasPrefix(told[1], "WidgetOops: ") || len(c.times(&c.writes)) != 1 {
+		if told := c.told("Node"); len(told) != 2 || !strings.HasPrefix(told[1], "WidgetOops: ") || !strings.Contains(c.annotation(report.HistoryAnnotation), "WidgetOops") {
 			t.Errorf("told %q, wrote at %v", told, c.times(&c.writes))
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/internal/pods"
@@ -54,6 +55,21 @@ func podMessage(f *report.Finding, result *report.Report, pod *pods.Pod, nodePod
 		hide(named[1])
 	}
 	return withFix(lead(f, result, pod.Key())+summary, fix)
+}
+
+// nodeMessage gives the changes before the fix, and as many of the latest as leave that some room. The Event's annotation has all.
+func nodeMessage(f *report.Finding) string {
+	const roomForFix = 200
+	var changes []string
+	for _, change := range f.Changes {
+		changes = append(changes, change.String()+" at "+change.At.UTC().Format(time.TimeOnly))
+	}
+	for ; len(changes) > 0; changes = changes[1:] {
+		if message := f.Summary + " Before it (UTC): " + strings.Join(changes, "; ") + "."; len(message) < maxMessage-roomForFix {
+			return withFix(message, f.Fix)
+		}
+	}
+	return withFix(f.Summary, f.Fix)
 }
 
 // withFix adds the lines of a fix to a message, with its commands in backquotes. It stops

@@ -48,7 +48,8 @@ func (p *pace) wait(now time.Time, current, wanted status) time.Duration {
 	p.wellSince = sinceWhile(now, p.wellSince,
 		current.verdict == string(report.VerdictWorkload) && wanted.verdict == string(report.VerdictHealthy) && len(before.Blind) == 0 && !p.recovering &&
 			wanted.further.sameButForWords(current.further))
-	if worse || current.verdict == "" { // as on a Node that has registered again
+	// A Node that has registered again has no verdict. Only people set and lift silences, so those cannot flap.
+	if worse || current.verdict == "" || silenceChanged(before.Findings, after.Findings) {
 		return 0
 	}
 	if wait := max(p.written.Add(writeEvery).Sub(now), p.blindSince.Add(blindGrace).Sub(now), p.wellSince.Add(workloadHold).Sub(now)); wait > 0 {
@@ -86,6 +87,15 @@ func (s status) isRewordingOf(current status) bool {
 	return s.verdict == current.verdict && s.condition.status == current.condition.status && s.condition.reason == current.condition.reason &&
 		s.further.sameButForWords(current.further) && slices.Equal(ours.Blind, theirs.Blind) && slices.EqualFunc(ours.Findings, theirs.Findings, sameFault) &&
 		(ours.Blame == theirs.Blame || ours.Blame != report.BlameUnclear)
+}
+
+// silenceChanged reports whether a finding on the Node has since been silenced, or no longer is.
+func silenceChanged(before, after []report.Finding) bool {
+	return slices.ContainsFunc(after, func(f report.Finding) bool {
+		return slices.ContainsFunc(before, func(old report.Finding) bool {
+			return old.Code == f.Code && old.Subject == f.Subject && old.CausedBy == f.CausedBy && !old.SilencedUntil.Equal(f.SilencedUntil)
+		})
+	})
 }
 
 func sameFault(a, b report.Finding) bool {

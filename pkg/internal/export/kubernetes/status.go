@@ -3,15 +3,16 @@
 package kubernetes
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/nodetriage/nodetriage/pkg/internal/custom"
 	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
 	"github.com/nodetriage/nodetriage/pkg/internal/safetext"
 	"github.com/nodetriage/nodetriage/pkg/report"
@@ -33,13 +34,27 @@ type onNode struct {
 
 // status is what a Report puts on a Node.
 type status struct {
-	verdict, summary, findings string
-	condition                  condition
-	further                    further
+	verdict, summary, findings, history, versions string
+	condition                                     condition
+	further                                       further
 }
 
 func (s status) equal(other status) bool {
-	return s.verdict == other.verdict && s.summary == other.summary && s.findings == other.findings && s.condition == other.condition && s.further.equal(other.further)
+	return s.verdict == other.verdict && s.summary == other.summary && s.findings == other.findings && s.history == other.history &&
+		s.versions == other.versions && s.condition == other.condition && s.further.equal(other.further)
+}
+
+// drained returns the code for which the agent's condition, or one of Karpenter's, is set, or "".
+func (s status) drained() string {
+	if s.condition.status == corev1.ConditionTrue {
+		return s.condition.reason
+	}
+	for _, kind := range slices.Sorted(maps.Keys(s.further)) {
+		if c := s.further[kind]; custom.IsFalseForProblem(kind) && c.status == corev1.ConditionFalse {
+			return c.reason
+		}
+	}
+	return ""
 }
 
 // condition has an empty status if it is absent.
@@ -48,17 +63,23 @@ type condition struct {
 	reason, message string
 }
 
-func statusOf(r *report.Report, drain *report.Finding, withCondition bool) status {
-	s := status{verdict: string(r.Verdict), summary: safetext.Cut(summary(r), maxSummary), findings: annotation(r)}
+func statusOf(u *Update, withCondition bool) status {
+	r := u.Report
+	s := status{
+		verdict: string(r.Verdict), summary: safetext.Cut(summary(r), maxSummary), findings: annotation(r),
+		history: u.History, versions: u.Versions.Annotation(), further: furtherOf(u.Further),
+	}
 	if !withCondition {
 		return s
 	}
 	s.condition = condition{corev1.ConditionFalse, "NoProblem", "No confirmed fault that draining this node would help with."}
-	if blind := r.Blind(); len(blind) > 0 {
+	if f := u.HeldBack; f != nil {
+		s.condition = condition{corev1.ConditionFalse, "Silenced", f.Code + " is silenced until " + f.SilencedUntil.Format(time.RFC3339) + "."}
+	} else if blind := r.Blind(); len(blind) > 0 {
 		s.condition = condition{corev1.ConditionUnknown, "Blind", "Cannot read: " + strings.Join(blind, ", ") + "."}
 	}
-	if drain != nil {
-		s.condition = condition{corev1.ConditionTrue, drain.Code, drain.Summary}
+	if u.Drain != nil {
+		s.condition = condition{corev1.ConditionTrue, u.Drain.Code, u.Drain.Summary}
 	}
 	return s
 }
@@ -98,9 +119,15 @@ func summary(r *report.Report) string {
 // start times do, the last finding's first, and the first finding's only as a last resort.
 func annotation(r *report.Report) string {
 	a := report.Annotation{SchemaVersion: report.SchemaVersion, Blame: r.Blame, Findings: nodeFindings(r), Blind: r.Blind()}
-	fits := func() bool { return len(encode(a)) <= maxFindings }
+	fits := func() bool { return len(kubeapi.Encode(a)) <= maxFindings }
 	for _, drop := range []func(*report.Finding){
+		func(f *report.Finding) {
+			if slices.Equal(f.Changes, a.Findings[0].Changes) {
+				f.Changes = nil
+			}
+		},
 		func(f *report.Finding) { f.Fix, f.Confirm = "", "" },
+		func(f *report.Finding) { f.Changes = nil },
 		func(f *report.Finding) { f.Summary = "" },
 	} {
 		for i := len(a.Findings) - 1; i > 0 && !fits(); i-- {
@@ -114,26 +141,23 @@ func annotation(r *report.Report) string {
 		}
 	}
 	if !fits() {
+		a.Findings[0].Changes = nil // its Event has them
+	}
+	if !fits() {
 		a.Findings[0].Fix, a.Findings[0].Confirm = "", ""
 	}
 	for !fits() {
 		a.Findings, a.Omitted = a.Findings[:len(a.Findings)-1], a.Omitted+1
 	}
-	return string(encode(a))
-}
-
-// encode leaves > and & as they are, since people read the commands in the raw annotation.
-func encode[T report.Annotation | kubeapi.NodePatch](value T) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // plain data cannot fail
-	return bytes.TrimSpace(out.Bytes())
+	return string(kubeapi.Encode(a))
 }
 
 func stored(node *corev1.Node) (n onNode) {
 	a := node.Annotations
-	n.status = status{verdict: a[report.VerdictAnnotation], summary: a[report.SummaryAnnotation], findings: a[report.FindingsAnnotation], further: furtherOn(node)}
+	n.status = status{
+		verdict: a[report.VerdictAnnotation], summary: a[report.SummaryAnnotation], findings: a[report.FindingsAnnotation],
+		history: a[report.HistoryAnnotation], versions: a[kubeapi.VersionsAnnotation], further: furtherOn(node),
+	}
 	n.renewed, _ = time.Parse(time.RFC3339, a[report.RenewedAnnotation]) // absent on a Ready Node
 	for _, c := range node.Status.Conditions {
 		if c.Type == report.ConditionType {
@@ -160,7 +184,7 @@ func (n *onNode) patch(before *onNode, now time.Time) []byte {
 	}
 	for key, value := range map[string]string{
 		report.VerdictAnnotation: n.verdict, report.SummaryAnnotation: n.summary, report.FindingsAnnotation: n.findings, report.RenewedAnnotation: renewed,
-		report.ConditionsAnnotation: n.further.types(),
+		report.ConditionsAnnotation: n.further.types(), report.HistoryAnnotation: n.history, kubeapi.VersionsAnnotation: n.versions,
 	} {
 		if p.Metadata.Annotations[key] = nil; value != "" {
 			p.Metadata.Annotations[key] = &value
@@ -170,5 +194,5 @@ func (n *onNode) patch(before *onNode, now time.Time) []byte {
 		p.Status.Conditions[0] = dated{n.condition, n.transition}.patch(report.ConditionType, now)
 	}
 	p.Status.Conditions = append(p.Status.Conditions, n.further.changes(before.further, now)...)
-	return encode(p)
+	return kubeapi.Encode(p)
 }

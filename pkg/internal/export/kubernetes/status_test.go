@@ -17,7 +17,7 @@ func TestAnnotationsFit(t *testing.T) {
 			f.Subject, f.Summary, f.Fix = fmt.Sprint(i), strings.Repeat("é", 300), strings.Repeat("x", 1000)
 			findings = append(findings, f)
 		}
-		s := statusOf(reportOf(append(findings, fault("DNSLoop"))...), nil, false)
+		s := statusOf(&Update{Report: reportOf(append(findings, fault("DNSLoop"))...)}, false)
 		if line := report.SummaryAnnotation + ": " + s.summary; len(line) > 140 || !utf8.ValidString(line) || !strings.HasPrefix(s.summary, "OrphanedSecretMount (+") {
 			t.Errorf("%d: the summary is %q", count, s.summary)
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // collector turns the latest diagnosis into series. A figure that could not be read is absent, never zero.
-type collector struct{ latest *atomic.Pointer[diagnosis] }
+type collector struct{ latest *atomic.Pointer[Diagnosis] }
 
 // Describe sends nothing: which series exist depends on the node.
 func (collector) Describe(chan<- *prometheus.Desc) {}
@@ -20,11 +20,12 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 // Collect implements prometheus.Collector.
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	if latest := c.latest.Load(); latest != nil {
-		sink(out).report(latest.report)
-		sink(out).daemons(latest.snapshot)
-		sink(out).node(latest.snapshot, latest.orphanedUIDs)
-		if sources.Containers.In(latest.snapshot).OK() {
-			sink(out).send("crashlooping_workloads", "Workloads with a container that keeps dying on this node.", float64(latest.crashLooping))
+		sink(out).report(latest.Report)
+		sink(out).alerts(latest)
+		sink(out).daemons(latest.Snapshot)
+		sink(out).node(latest.Snapshot, latest.OrphanedUIDs)
+		if sources.Containers.In(latest.Snapshot).OK() {
+			sink(out).send("crashlooping_workloads", "Workloads with a container that keeps dying on this node.", float64(latest.CrashLooping))
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package prometheus serves the latest Report, and the figures behind it, as metrics.
-// No label carries a pod's name, a path or an id.
+// No label carries a name, a path or an id that a finding has.
 package prometheus
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/nodetriage/nodetriage/bpf-free-probes/containers"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
@@ -22,17 +23,19 @@ const prefix = "nodetriage_"
 // Metrics is an http.Handler for /metrics.
 type Metrics struct {
 	http.Handler
-	latest   atomic.Pointer[diagnosis]
+	latest   atomic.Pointer[Diagnosis]
 	exits    *prometheus.CounterVec
 	requests prometheus.Histogram
 }
 
-type diagnosis struct {
-	report       *report.Report
-	snapshot     *snapshot.Snapshot
-	crashLooping int
-	// orphanedUIDs are the pods whose secrets are still mounted. A report may show several as one finding.
-	orphanedUIDs []string
+// Diagnosis is what the series are made from.
+type Diagnosis struct {
+	Report       *report.Report
+	Snapshot     *snapshot.Snapshot
+	Codes        *catalog.Catalog
+	CrashLooping int
+	// OrphanedUIDs are the pods whose secrets are still mounted. A report may show several as one finding.
+	OrphanedUIDs []string
 }
 
 // New returns Metrics that have no Report yet.
@@ -61,10 +64,8 @@ func New(version string) *Metrics {
 	return m
 }
 
-// Publish replaces what is served. The arguments may not change afterwards.
-func (m *Metrics) Publish(r *report.Report, s *snapshot.Snapshot, crashLooping int, orphanedUIDs []string) {
-	m.latest.Store(&diagnosis{r, s, crashLooping, orphanedUIDs})
-}
+// Publish replaces what is served. Nothing that it is given may change afterwards.
+func (m *Metrics) Publish(d *Diagnosis) { m.latest.Store(d) }
 
 // Observer counts the runtime's calls and exits.
 func (m *Metrics) Observer() containers.Observer {

@@ -14,7 +14,10 @@ import (
 	"github.com/nodetriage/nodetriage/bpf-free-probes/dns"
 	"github.com/nodetriage/nodetriage/bpf-free-probes/limits"
 	"github.com/nodetriage/nodetriage/bpf-free-probes/mounts"
+	"github.com/nodetriage/nodetriage/pkg/internal/catalog"
 	"github.com/nodetriage/nodetriage/pkg/internal/export/prometheus"
+	"github.com/nodetriage/nodetriage/pkg/internal/kubeapi"
+	"github.com/nodetriage/nodetriage/pkg/internal/ownnode"
 	"github.com/nodetriage/nodetriage/pkg/internal/snapshot"
 	"github.com/nodetriage/nodetriage/pkg/internal/sources"
 	"github.com/nodetriage/nodetriage/pkg/report"
@@ -30,6 +33,14 @@ func scrape(t *testing.T, metrics *prometheus.Metrics) (series []string) {
 		}
 	}
 	return series
+}
+
+func builtIn(t *testing.T) *catalog.Catalog {
+	codes, err := catalog.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return codes
 }
 
 func node() *snapshot.Snapshot {
@@ -52,10 +63,10 @@ func TestPublicNamesAndLabels(t *testing.T) {
 		return report.Finding{Code: "OrphanedSecretMount", Subject: uid, Area: "mounts", Scope: report.ScopeNode, Severity: report.Critical, Confidence: report.Confirmed}
 	}
 	metrics := prometheus.New("v1")
-	metrics.Publish(&report.Report{
+	metrics.Publish(&prometheus.Diagnosis{Report: &report.Report{
 		Verdict: report.VerdictNode, Findings: []report.Finding{orphan("uid-a"), orphan("uid-b")},
 		Sources: []report.Source{{Name: "journal", OK: true, Entries: 12, Lost: 2}, {Name: "pods"}},
-	}, node(), 6, []string{"uid-a", "uid-b"})
+	}, Snapshot: node(), Codes: builtIn(t), CrashLooping: 6, OrphanedUIDs: []string{"uid-a", "uid-b"}})
 	metrics.Observer().Request(time.Second)
 	for _, exit := range []containers.Exit{{}, {Code: 1}, {Code: 255}, {Code: 137}, {Code: 137, OOMKilled: true}} {
 		metrics.Observer().Exit(&exit)
@@ -80,7 +91,7 @@ func TestPublicNamesAndLabels(t *testing.T) {
 	if strings.Count(text, "finding_active") != 1 || strings.Contains(text, "uid-") || !strings.Contains(text, "build_info{") {
 		t.Errorf("want one series for both findings, no UID, and build_info:\n%s", text)
 	}
-	metrics.Publish(&report.Report{Verdict: report.VerdictHealthy}, node(), 0, nil)
+	metrics.Publish(&prometheus.Diagnosis{Report: &report.Report{Verdict: report.VerdictHealthy}, Snapshot: node()})
 	if text := strings.Join(scrape(t, metrics), "\n"); strings.Contains(text, "finding_active") {
 		t.Errorf("a cleared finding stays:\n%s", text)
 	}
@@ -101,10 +112,48 @@ func TestBlindFiguresAreAbsent(t *testing.T) {
 		for _, err := range []error{nil, errors.New("denied")} {
 			s, metrics := node(), prometheus.New("v1")
 			*source(s) = err
-			metrics.Publish(&report.Report{}, s, 0, nil)
+			metrics.Publish(&prometheus.Diagnosis{Report: &report.Report{}, Snapshot: s})
 			if present := slices.ContainsFunc(scrape(t, metrics), func(line string) bool { return strings.HasPrefix(line, prefix) }); present != (err == nil) {
 				t.Errorf("%s with error %v: present is %v", prefix, err, present)
 			}
+		}
+	}
+}
+
+func TestWhatTheAlertsNeed(t *testing.T) {
+	until := time.Unix(2e9, 0)
+	finding := func(code, causedBy string, severity report.Severity, silenced bool) report.Finding {
+		f := report.Finding{Code: code, CausedBy: causedBy, Scope: report.ScopeNode, Severity: severity, Confidence: report.Confirmed, Summary: "/private"}
+		if silenced {
+			f.SilencedUntil = until
+		}
+		return f
+	}
+	cause, symptom := finding("RuntimeDown", "", report.Critical, false), finding("PLEGUnhealthy", "RuntimeDown", report.Critical, false)
+	const inhibited = `finding_caused_by{caused_by="RuntimeDown",code="PLEGUnhealthy"} 1`
+	for name, c := range map[string]struct {
+		findings []report.Finding
+		want     []string
+	}{
+		"a cause that pages":   {[]report.Finding{cause, symptom}, []string{inhibited}},
+		"a cause that warns":   {[]report.Finding{finding("RuntimeDown", "", report.Warning, false), symptom}, nil},
+		"a symptom and no one": {[]report.Finding{cause, symptom, finding("PLEGUnhealthy", "", report.Critical, false)}, nil},
+		"a chain": {[]report.Finding{cause, symptom, finding("NodeNotReady", "PLEGUnhealthy", report.Warning, false)},
+			[]string{`finding_caused_by{caused_by="RuntimeDown",code="NodeNotReady"} 1`, inhibited}},
+		"a silence": {[]report.Finding{finding("RuntimeDown", "", report.Critical, true)},
+			[]string{`finding_silenced{code="RuntimeDown"} 1`, `silence_end_timestamp_seconds{code="RuntimeDown"} 2e+09`}},
+		"one of two is silenced, as a symptom": {[]report.Finding{finding("DiskFull", "", report.Critical, true), finding("DiskFull", "", report.Critical, false)}, nil},
+	} {
+		s, metrics := node(), prometheus.New("v1")
+		sources.OwnNode.Put(s, snapshot.Read(ownnode.Facts{Silences: []kubeapi.Silence{{Code: "NoSuchCode", Until: until}, {Code: "DNSLoop"}}}))
+		metrics.Publish(&prometheus.Diagnosis{Report: &report.Report{Findings: c.findings}, Snapshot: s, Codes: builtIn(t)})
+		all := scrape(t, metrics)
+		text := strings.Join(all, "\n")
+		got := slices.DeleteFunc(all, func(line string) bool {
+			return !strings.Contains(line, "caused_by") && !strings.Contains(line, "silence")
+		})
+		if !slices.Equal(got, c.want) || !strings.Contains(text, `finding_info{code="`+c.findings[0].Code+`",first_step="`) || strings.Contains(text, "/private") {
+			t.Errorf("%s: got\n%s", name, text)
 		}
 	}
 }

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	width     = 100
 	shownPods = 8
 	// inDetail findings of one code are shown whole, and the rest by their summary.
 	inDetail = 3
@@ -59,58 +58,27 @@ func notTheNode(blame report.Blame, sure bool) string {
 
 // Write writes a whole Report.
 func Write(out io.Writer, r *report.Report) error {
-	page := Page{node: r.Node}
-	sure := r.Blame == "" || len(r.Findings) > 0 && r.Findings[0].Confidence == report.Confirmed
-	page.Text("", strings.TrimPrefix(r.Node+": "+Answer(r.Verdict, r.Blame, sure), ": "))
-	page.Findings(r.Findings)
-	page.ended(r.Ended)
-	page.sources(r.Sources)
-	for _, absent := range r.Absent {
-		page.Text("Not offered  ", absent.Name+": "+absent.Reason)
-	}
-	_, err := io.WriteString(out, page.String())
-	return err
+	return Show(out, func(page *Page) {
+		p := reportPage{page, r.Node}
+		sure := r.Blame == "" || len(r.Findings) > 0 && r.Findings[0].Confidence == report.Confirmed
+		p.Toned(ToneOf(r.Verdict), "", strings.TrimPrefix(r.Node+": "+Answer(r.Verdict, r.Blame, sure), ": "))
+		p.findings(r.Findings)
+		p.ended(r.Ended)
+		p.sources(r.Sources)
+		for _, absent := range r.Absent {
+			p.Text("Not offered  ", absent.Name+": "+absent.Reason)
+		}
+	})
 }
 
-// Page is text being laid out.
-type Page struct {
-	strings.Builder
+type reportPage struct {
+	*Page
 	// node is the one that the headline names.
 	node string
 }
 
-// Text adds a paragraph, wrapped, with lead before its first line and as much space before the others.
-func (p *Page) Text(lead, text string) {
-	line, empty := lead, true
-	for word := range strings.FieldsSeq(safetext.Line(text)) {
-		if !empty && len(line)+1+len(word) > width {
-			p.WriteString(line + "\n")
-			line, empty = strings.Repeat(" ", len(lead)), true
-		}
-		if !empty {
-			line += " "
-		}
-		line, empty = line+word, false
-	}
-	p.WriteString(strings.TrimRight(line, " ") + "\n")
-}
-
-// Steps adds a fix. Its commands are never wrapped, so that they can be copied.
-func (p *Page) Steps(lead, fix string) {
-	for step := range strings.SplitSeq(fix, "\n") {
-		if strings.HasPrefix(step, safetext.CommandIndent) {
-			p.WriteString(lead + safetext.Line(step) + "\n")
-		} else if item, listed := strings.CutPrefix(step, "- "); listed {
-			p.Text(lead+"- ", item)
-		} else {
-			p.Text(lead, step)
-		}
-		lead = strings.Repeat(" ", len(lead))
-	}
-}
-
-// Findings adds findings, each symptom beneath its cause.
-func (p *Page) Findings(findings []report.Finding) {
+// findings adds findings, each symptom beneath its cause.
+func (p reportPage) findings(findings []report.Finding) {
 	shown, perCode := make([]bool, len(findings)), map[string]int{}
 	var show func(i int, indent string)
 	show = func(i int, indent string) {
@@ -132,16 +100,19 @@ func (p *Page) Findings(findings []report.Finding) {
 	}
 }
 
-func (p *Page) finding(f *report.Finding, indent string, whole bool) {
+func (p reportPage) finding(f *report.Finding, indent string, whole bool) {
 	title := fmt.Sprintf("%s (%s, %s", f.Code, f.Severity, f.Confidence)
 	if !f.Since.IsZero() && f.Since.Year() > 1970 {
 		title += ", since " + f.Since.UTC().Format(time.DateTime) + " UTC"
 	}
+	if !f.SilencedUntil.IsZero() {
+		title += ", silenced until " + Clock(f.SilencedUntil, f.Since)
+	}
 	if f.CausedBy != "" {
 		title = "which causes " + title
 	}
-	p.WriteString("\n")
-	p.Text(indent, title+")")
+	p.Gap()
+	p.Toned(ToneOfFault(f.Severity, f.Confidence), indent, title+")")
 	p.Text(indent+"  ", f.Summary)
 	if nodes := cmp.Or(f.Node, Few(f.Nodes, shownPods)); nodes != "" && nodes != p.node {
 		p.Text(indent+"  Node      ", nodes)
@@ -160,24 +131,27 @@ func (p *Page) finding(f *report.Finding, indent string, whole bool) {
 		p.Text(indent+lead, evidence.Source+": "+evidence.Text)
 		lead = strings.Repeat(" ", len(lead))
 	}
+	p.Changes(indent+"  Changed   ", f.Changes, f.Since)
 	if f.Confirm != "" {
-		p.WriteString(indent + "  Confirm   " + safetext.Line(f.Confirm) + "\n")
+		p.Command(indent+"  Confirm   ", f.Confirm)
 	}
 	if f.Fix != "" {
 		p.Steps(indent+"  Fix       ", f.Fix)
 	}
-	if f.Runbook != "" {
-		p.Text(indent+"  More      ", f.Runbook)
+	if lead := indent + "  More      "; p.Columns > 0 && length(lead+f.Runbook) > p.Columns && strings.HasSuffix(f.Runbook, "/docs/codes/"+f.Code+".md") {
+		p.Command(lead, "nodetriage codes "+safetext.Quote(f.Code)) // the same page
+	} else if f.Runbook != "" {
+		p.Text(lead, f.Runbook)
 	}
 }
 
-func (p *Page) ended(all []report.Ended) {
+func (p reportPage) ended(all []report.Ended) {
 	const shownNames = 3
 	for i, over := range all {
 		lead, title := "             ", over.Code
 		if i == 0 {
 			lead = "Over         "
-			p.WriteString("\n")
+			p.Gap()
 		}
 		if len(over.Nodes) > 0 && over.Nodes[0] != p.node {
 			title += " on " + Few(over.Nodes, shownNames)
@@ -194,7 +168,7 @@ func (p *Page) ended(all []report.Ended) {
 	}
 }
 
-func (p *Page) sources(sources []report.Source) {
+func (p reportPage) sources(sources []report.Source) {
 	var read []string
 	for _, source := range sources {
 		if source.OK && source.Lost > 0 {
@@ -203,7 +177,7 @@ func (p *Page) sources(sources []report.Source) {
 			read = append(read, source.Name)
 		}
 	}
-	p.WriteString("\n")
+	p.Gap()
 	if len(read) > 0 {
 		p.Text("Read         ", strings.Join(read, ", "))
 	}
@@ -221,12 +195,4 @@ func blameAndStage(blame report.Blame, stage string) string {
 		return string(blame)
 	}
 	return string(blame) + ", at the " + stage + " stage"
-}
-
-// Few lists the first of many names.
-func Few(names []string, limit int) string {
-	if len(names) <= limit {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }

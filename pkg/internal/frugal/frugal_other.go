@@ -1,0 +1,8 @@
+//go:build !linux
+
+package frugal
+
+func relaxTimers() {}
+
+// UnmapStartUp does nothing here.
+func UnmapStartUp() {}
