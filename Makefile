@@ -75,6 +75,7 @@ oracle:
 
 nodes:
 	test/node/node prepare
+	test/node/node state-metrics
 	$(if $(TEST_NODE_RUNTIME)$(TEST_NODE_KUBERNETES),,TEST_NODE_RUNTIME=containerd1 TEST_NODE_KUBERNETES=1.30.3 test/node/node prepare)
 
 e2e: nodes
@@ -91,7 +92,9 @@ e2e-vm:
 
 bench: build
 	$(STATIC) go run ./test/bench -run='$(RUN)'
-	if echo idle | grep -qE '$(RUN)'; then $(MAKE) e2e RUN=Cost MEASURE=5m; fi
+	for name in idle failing; do \
+		if echo $$name | grep -qE '$(RUN)'; then $(MAKE) e2e RUN="(?i)Cost$$name" MEASURE=5m || exit; fi; \
+	done
 
 soak:
 	$(MAKE) e2e RUN=Soak MEASURE=$(or $(MEASURE),10m)

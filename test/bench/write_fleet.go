@@ -163,13 +163,29 @@ func nodeObject(i int) string {
 "labels":{%[2]q:%[3]q,"kubernetes.io/hostname":%[1]q,"kubernetes.io/os":"linux","kubernetes.io/arch":"amd64",
 "node.kubernetes.io/instance-type":"general-16","topology.kubernetes.io/region":"north","topology.kubernetes.io/zone":"north-a"},
 "annotations":{"node.alpha.kubernetes.io/ttl":"0","volumes.kubernetes.io/controller-managed-attach-detach":"true",
-"nodetriage.io/verdict":%[4]q,"nodetriage.io/summary":"One line about the node.","nodetriage.io/findings":%[5]q}},
+"nodetriage.io/verdict":%[4]q,"nodetriage.io/summary":"One line about the node.","nodetriage.io/findings":%[5]q,"nodetriage.io/history":%[11]q}},
 "spec":{"providerID":"example:///north-a/%[1]s"},
 "status":{"capacity":%[6]s,"allocatable":%[6]s,"conditions":[%[7]s,%[8]s],"addresses":[{"type":"Hostname","address":%[1]q}],
 "nodeInfo":{"machineID":"%[9]x","kernelVersion":"6.8.0-45-generic","osImage":"Ubuntu 24.04.1 LTS","containerRuntimeVersion":"containerd://1.7.24",
 "kubeletVersion":"v1.34.3","operatingSystem":"linux","architecture":"amd64"},"images":[%[10]s]}}`,
 		nodeName(i), key, value, verdict, findings, resources, conditions("True", "Ready"),
-		conditions("False", "MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable", report.ConditionType), digest(i), strings.Join(images, ","))
+		conditions("False", "MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable", report.ConditionType), digest(i), strings.Join(images, ","), fullHistory(i))
+}
+
+// fullHistory has as many episodes as fit in the annotation.
+func fullHistory(i int) (text []byte) {
+	history := report.History{SchemaVersion: report.SchemaVersion}
+	for at := time.Now().Truncate(time.Second); ; at = at.Add(-time.Hour) {
+		history.Ended = append(history.Ended, report.Episode{
+			Code: "DiskFull", Subject: fmt.Sprintf("/var/lib/%.4x", digest(i)), Severity: report.Critical, Confidence: report.Confirmed,
+			Since: at.Add(-time.Minute), Until: at, Changes: []report.Change{{Kind: report.ChangeRestart, Name: "kubelet", At: at}},
+		})
+		longer, _ := json.Marshal(history) // plain data cannot fail
+		if len(longer) > 4<<10 {
+			return text
+		}
+		text = longer
+	}
 }
 
 func reportOf(i int) (report.Verdict, []byte) {

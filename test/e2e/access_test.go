@@ -33,6 +33,8 @@ func agentsToken(n *harness.Node) {
 		{"an owner", own, `{"metadata":{"ownerReferences":[{"apiVersion":"v1","kind":"Node","name":"x","uid":"1"}]}}`, "no metadata but annotations"},
 		{"another's annotation", own, `{"metadata":{"annotations":{"example.test/owner":"me"}}}`, "only annotations under"},
 		{"removing another's annotation", own, `{"metadata":{"annotations":{"example.test/owner":null}}}`, "only annotations under"},
+		{"a silence", own, `{"metadata":{"annotations":{"silence.nodetriage.io/DNSLoop":"2999-01-01T00:00:00Z"}}}`, "only annotations under"},
+		{"a silence, on the Node itself", "/nodes/" + harness.Name, `{"metadata":{"annotations":{"silence.nodetriage.io/DNSLoop":"2999-01-01T00:00:00Z"}}}`, "cannot patch resource"},
 		{"the Ready condition", own, `{"status":{"conditions":[{"type":"Ready","status":"False"}]}}`, "only the condition"},
 		{"removing the Ready condition", own, `{"status":{"conditions":[{"type":"Ready","$patch":"delete"}]}}`, "only the condition"},
 		{"the capacity", own, `{"status":{"capacity":{"cpu":"999"}}}`, "no status but conditions"},

@@ -38,33 +38,48 @@ func ownMetric(n *harness.Node, name string) float64 {
 	return number(n, scrape+` | awk '$1 == "`+name+`" {print $2}'`)
 }
 
-func TestCost(t *testing.T) {
-	const pods = 110
-	n := measuredNode(t)
-	n.Apply(deployment("idle", pods-1))
-	n.WaitForPods("app=idle", pods-1)
-	n.Stays("the node settles", 45*time.Second, n.NoFinding(nil))
-	n.ExpectVerdict(report.VerdictHealthy) // a slow start may have changed it, and its return is a write
+// pods is how many a full node has, with the agent's.
+const pods = 110
 
+// logCost measures the agent beside the kubelet, while it is scraped as Prometheus would.
+func logCost(n *harness.Node, what string) {
 	const kubeletPID = "$(systemctl show -P MainPID kubelet)"
 	cpu := func(pid string) time.Duration {
 		return time.Duration(number(n, `cat /proc/`+pid+`/task/*/schedstat | awk '{ns += $1} END {printf "%.0f", ns}'`))
 	}
-	written := func() string {
-		return n.Sh(`kubectl get node ` + harness.Name + ` --show-managed-fields -o jsonpath='{.metadata.managedFields[?(@.manager=="nodetriage")].time}'
-			kubectl get events -A --field-selector source=nodetriage -o name`)
+	events := func() float64 {
+		return number(n, "kubectl get events -A --field-selector source=nodetriage -o name | wc -l")
 	}
-	before, kubeletBefore, writesBefore, start, rss := cpu(harness.AgentPID), cpu(kubeletPID), written(), time.Now(), 0.0
-	for range time.Tick(30 * time.Second) { // as Prometheus would
+	writes := countWrites(n)
+	before, kubeletBefore, eventsBefore, start, rss := cpu(harness.AgentPID), cpu(kubeletPID), events(), time.Now(), 0.0
+	for range time.Tick(30 * time.Second) {
 		if rss = max(rss, ownMetric(n, "process_resident_memory_bytes")); time.Since(start) >= *measureFor {
 			break
 		}
 	}
 	used, kubeletUsed := cpu(harness.AgentPID)-before, cpu(kubeletPID)-kubeletBefore
-	millicores := 1000 * used.Seconds() / time.Since(start).Seconds()
-	n.Logf("COST idle with %d pods over %v: %.2f millicores (%.1f%% of the kubelet's), at most %.1f MiB RSS, %.0f series, wrote to the API: %v",
-		pods, *measureFor, millicores, 100*used.Seconds()/kubeletUsed.Seconds(), rss/(1<<20), number(n, scrape+` | grep -vc '^#'`), written() != writesBefore)
+	n.Logf("COST %s over %v: %.2f millicores (%.1f%% of the kubelet's), at most %.1f MiB RSS, %.0f series, %.0f Node writes, %.0f Events",
+		what, *measureFor, 1000*used.Seconds()/time.Since(start).Seconds(), 100*used.Seconds()/kubeletUsed.Seconds(), rss/(1<<20),
+		number(n, scrape+` | grep -vc '^#'`), writes(), events()-eventsBefore)
 	n.Logf("COST %s", strings.Join(strings.Fields(n.Sh(`grep -E 'VmHWM|RssAnon|RssFile' /proc/`+harness.AgentPID+`/status`)), " "))
+}
+
+// countWrites returns a function that says how often the agent has written its Node since. Each write dates its managed fields.
+func countWrites(n *harness.Node) func() float64 {
+	n.Sh(`systemd-run -q -E KUBECONFIG="$KUBECONFIG" -p StandardOutput=file:/root/writes kubectl get node ` + harness.Name +
+		` --watch --show-managed-fields -o jsonpath='{.metadata.managedFields[?(@.manager=="nodetriage")].time}{"\n"}'`)
+	n.Eventually("the watch has begun", succeeds(n, "grep -q . /root/writes"))
+	return func() float64 { return number(n, "uniq /root/writes | wc -l") - 1 }
+}
+
+func TestCostIdle(t *testing.T) {
+	n := measuredNode(t)
+	n.Apply(deployment("idle", pods-1))
+	n.WaitForPods("app=idle", pods-1)
+	n.Stays("the node settles", 2*time.Minute, n.NoFinding(nil))
+	n.ExpectVerdict(report.VerdictHealthy) // a slow start may have changed it, and its return is a write
+
+	logCost(n, fmt.Sprintf("idle with %d pods", pods))
 	n.ExpectVerdict(report.VerdictHealthy)
 
 	// The unit's name is one of a kubelet's, so its lines count.
@@ -78,6 +93,36 @@ func TestCost(t *testing.T) {
 		n.Eventually("it clears", n.NoFinding(nil))
 	}
 	n.Logf("COST seconds from a fault's line to the metric: %v", latencies)
+}
+
+// Each pod fails in one of five ways, with a name or a number of its own in the error.
+func TestCostFailing(t *testing.T) {
+	n := measuredNode(t)
+	const image = `name: app, image: "` + harness.Busybox + `", `
+	ways := []string{
+		`containers: [{` + image + `command: [sh, -c, "echo error %[1]d; exit %[1]d"]}]`,
+		`containers: [{` + image + `command: [/no/program-%d]}]`,
+		`containers: [{name: app, image: "node.test/absent-%d:1", imagePullPolicy: Never}]`,
+		`containers: [{` + idle + `, envFrom: [{configMapRef: {name: absent-%d}}]}]`,
+		`containers: [{` + idle + `, volumeMounts: [{name: v, mountPath: /v}]}], volumes: [{name: v, secret: {secretName: absent-%d}}]`,
+	}
+	var manifest strings.Builder
+	for i := 1; i < pods; i++ {
+		fmt.Fprintf(&manifest, "---\n{apiVersion: v1, kind: Pod, metadata: {name: app%dx}, spec: {%s}}\n", i, fmt.Sprintf(ways[i%len(ways)], i))
+	}
+	n.Apply(manifest.String())
+	logCost(n, fmt.Sprintf("with %d failing pods", pods-1))
+	r, err := n.Report()
+	n.Check("there is a report", err)
+	named := map[string]bool{}
+	for _, f := range r.Findings {
+		for _, pod := range f.Pods {
+			named[pod] = true
+		}
+	}
+	if n.Logf("COST the verdict is %s, with %d findings that name %d pods", r.Verdict, len(r.Findings), len(named)); r.Verdict != report.VerdictWorkload {
+		t.Errorf("the report is %+v", r)
+	}
 }
 
 func TestSoak(t *testing.T) {

@@ -105,10 +105,16 @@ func stoppedRuntime(n *harness.Node) {
 	})
 }
 
-func unknownFlag(n *harness.Node) {
-	const dropIn = "/etc/systemd/system/kubelet.service.d/upgrade.conf"
+// giveKubeletAnUnknownFlag returns the file that does so.
+func giveKubeletAnUnknownFlag(n *harness.Node) (dropIn string) {
+	dropIn = "/etc/systemd/system/kubelet.service.d/upgrade.conf"
 	n.WriteFile(dropIn, "[Service]\nExecStart=\nExecStart=/usr/local/bin/kubelet --config=/etc/kubernetes/kubelet.yaml --network-plugin=cni\n")
 	n.Sh("systemctl daemon-reload; systemctl restart kubelet")
+	return dropIn
+}
+
+func unknownFlag(n *harness.Node) {
+	dropIn := giveKubeletAnUnknownFlag(n)
 	n.Eventually("the metrics show the cause", n.HasFinding(harness.Labels{"code": "KubeletConfigInvalid"}))
 	n.Eventually("the metrics show the flapping", n.HasFinding(harness.Labels{"code": "ServiceFlapping"}))
 	n.Logf("%s", n.Expect(harness.Want{Code: "KubeletConfigInvalid", Facts: []string{"--network-plugin"}}).Fix)

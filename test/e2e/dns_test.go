@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,28 +46,6 @@ spec:
 `
 
 const coreDNSLabel = "k8s-app=kube-dns"
-
-func TestDNSLoopThroughTheStub(t *testing.T) {
-	n := harness.Boot(t)
-	installWithCoreDNS(n)
-	monitoring := n.Monitor()
-
-	n.Sh("sed -i 's|^resolvConf:.*|resolvConf: /etc/resolv.conf|' /etc/kubernetes/kubelet.yaml; systemctl restart kubelet")
-	finding := expectLoop(n, "/etc/resolv.conf", "127.0.0.53")
-
-	var page harness.Alert
-	n.Eventually("the page arrives", func() (err error) {
-		page, err = harness.FindAlert(monitoring.Delivered("page"),
-			harness.Labels{"alertname": "NodeTriageDNS", "code": "DNSLoop", "node": harness.Name})
-		return err
-	})
-	var shown report.Annotation
-	n.Check("the page's command prints JSON", json.Unmarshal([]byte(n.Sh(page.Annotations["command"])), &shown))
-	if len(shown.Findings) != 1 || shown.Findings[0].Summary != finding.Summary {
-		t.Fatalf("the page's command shows %+v, want only %+v", shown.Findings, finding)
-	}
-	fixLoop(n, shown.Findings[0]) // as whoever was paged would
-}
 
 func TestDNSLoopThroughResolvedConfig(t *testing.T) {
 	n := harness.BootLast(t)

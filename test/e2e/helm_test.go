@@ -15,7 +15,6 @@ import (
 
 // The names are not the defaults, so that anything which does not follow them shows.
 const chartValues = `
-image: %s
 serviceAccount: {name: agent}
 podMonitor: {enabled: true, interval: 5s}
 prometheusRule: {enabled: true}
@@ -59,11 +58,12 @@ config:
 `
 
 func TestHelmRelease(t *testing.T) {
-	n := harness.Boot(t)
+	n := harness.BootFirst(t)
 	if !n.Run("the archive", unpackedArchive) || !n.Run("install", helmInstall) {
 		return
 	}
 	monitoring := n.Monitor()
+	n.StartStateMetrics()
 	scrapeAsPodMonitor(n)
 	n.Apply(secretPods)
 	n.Together(map[string]func(*harness.Node){
@@ -76,26 +76,30 @@ func TestHelmRelease(t *testing.T) {
 			"with the scrape job": func(n *harness.Node) { alertsAndDashboard(n, scrapeJobPrometheus) },
 			"with the PodMonitor": func(n *harness.Node) { alertsAndDashboard(n, podMonitorPrometheus) },
 		})
+		n.Run("over TLS", scrapedOverTLS)
+		n.Run("a node without an agent", missingAgentIsNamed)
 		n.Run("an unready agent", unreadyAgentIsScraped)
 	}
-	n.Run("uninstall", helmUninstall)
+	if n.Run("uninstall", helmUninstall) {
+		n.Run("an alert outlasts its agent, but not its Node", alertLastsWhileTheNodeDoes)
+	}
 }
 
 func helmInstall(n *harness.Node) {
 	n.Apply(fmt.Sprintf(operatorKind, "PodMonitor", "podmonitor") + fmt.Sprintf(operatorKind, "PrometheusRule", "prometheusrule"))
-	n.WriteFile("/root/values.yaml", fmt.Sprintf(chartValues, n.CopyChart()))
+	n.WriteFile("/root/values.yaml", chartValues)
 	n.Sh(`
 		kubectl wait --for=condition=Established crd --all
 		kubectl create namespace ops
 		kubectl label namespace ops pod-security.kubernetes.io/enforce=privileged
-		helm install triage ` + harness.Chart + ` -n ops -f /root/values.yaml --wait`)
+		helm install triage ` + releasedChart + ` -n ops -f /root/values.yaml --wait`)
 	n.ExpectVerdict(report.VerdictHealthy)
 	n.ExpectCondition("", "")
 }
 
 func helmUpgrade(n *harness.Node) {
 	n.WriteFile("/root/changed.yaml", changedValues)
-	n.Sh("helm upgrade triage " + harness.Chart + " -n ops -f /root/values.yaml -f /root/changed.yaml --wait")
+	n.Sh("helm upgrade triage " + releasedChart + " -n ops -f /root/values.yaml -f /root/changed.yaml --wait")
 	finding := n.Expect(harness.Want{Code: "FreshNode", Facts: []string{harness.Name + " has just joined."}})
 	n.ExpectCondition(corev1.ConditionTrue, "FreshNode")
 	n.Fix(harness.Commands(finding))
@@ -104,7 +108,7 @@ func helmUpgrade(n *harness.Node) {
 func helmUninstall(n *harness.Node) {
 	n.Sh("helm uninstall triage -n ops --wait")
 	n.WaitForPods("app.kubernetes.io/name=nodetriage", 0)
-	const kinds = "daemonsets,configmaps,serviceaccounts,clusterroles,clusterrolebindings," +
+	const kinds = "daemonsets,configmaps,secrets,serviceaccounts,clusterroles,clusterrolebindings," +
 		"validatingadmissionpolicies,validatingadmissionpolicybindings,podmonitors,prometheusrules"
 	if left := n.Sh("kubectl get -A -l app.kubernetes.io/name=nodetriage -o name " + kinds); left != "" {
 		n.Fatalf("the release left %s", left)

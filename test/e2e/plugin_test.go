@@ -65,6 +65,8 @@ func TestPlugin(t *testing.T) {
 		out, _ := runPlugin(n, command)
 		n.Logf("kubectl nodetriage %s\n%s", command, out)
 	}
+	n.Check("why takes a workload", pluginSays(n, "why --as=reader -n kube-system deployment/coredns", 1, "It is node "+harness.Name, "/etc/kubernetes/kubelet.yaml changed"))
+	n.Check("a reader cannot silence", pluginSays(n, "silence --as=reader "+harness.Name+" DNSLoop", 3, `cannot patch resource "nodes"`))
 	n.Check("one node is shown whole", pluginSays(n, "status "+harness.Name, 1, "It is the node.", "DNSLoop (critical, confirmed", fix))
 	n.Check("a selector narrows the nodes", pluginSays(n, "status -l pool=none", 3, "No nodes found."))
 	n.Check("a tenant gets the answer from the Event", pluginSays(n, "why --as=tenant -n kube-system "+victim, 1, "It is node "+harness.Name, "Not seen  node "+harness.Name))
@@ -87,6 +89,7 @@ func TestPlugin(t *testing.T) {
 		{"status --as=nobody", 3, `"nobody" cannot list resource "nodes"`},
 		{"why --as=nobody broken", 3, `"nobody" cannot get resource "pods"`},
 		{"why absent", 2, `"absent" not found`},
+		{"why deployment/absent", 2, `"absent" not found`},
 		{"status --server=https://127.0.0.1:1", 3, "cannot reach the cluster"},
 		{"why --server=https://127.0.0.1:1 broken", 3, "cannot reach the cluster"},
 		{"clean", 2, "an agent still runs on " + harness.Name},
@@ -102,7 +105,8 @@ func pluginCleans(n *harness.Node) {
 	n.Sh("kubectl annotate node " + harness.Name + " example.test/owner=platform; kubectl -n nodetriage delete daemonset nodetriage --cascade=foreground")
 	n.Check("the agent's last word outlives it, as unknown", pluginSays(n, "status", 3, "1 node: 1 unknown", "AgentMissing, last known DNSLoop"))
 
-	const marks = 4 // three annotations and the condition
+	n.Check("a silence is set", pluginSays(n, "silence "+harness.Name+" DiskFull", 0))
+	const marks = 6 // four annotations, the silence and the condition
 	expectMarks := func(want int) {
 		node, err := n.Object()
 		n.Check("the Node can be read", err)
@@ -111,7 +115,7 @@ func pluginCleans(n *harness.Node) {
 		}
 		got := 0
 		for key := range node.Annotations {
-			if strings.HasPrefix(key, "nodetriage.io/") {
+			if strings.Contains(key, "nodetriage.io/") && key != report.HistoryAnnotation { // a slow start may have left a history
 				got++
 			}
 		}

@@ -103,10 +103,9 @@ func (m *Monitoring) Delivered(receiver string) []Alert {
 // Raised is the observation that Prometheus has such an alert, pending or firing.
 func (m *Monitoring) Raised(want Labels) func() error {
 	return func() error {
-		type answer struct{ Data struct{ Alerts []Alert } }
-		got, err := getJSON[answer](m.n.anonymous, "http://127.0.0.1:9090/api/v1/alerts")
+		alerts, err := m.alerts()
 		if err == nil {
-			_, err = FindAlert(got.Data.Alerts, want)
+			_, err = FindAlert(alerts, want)
 		}
 		return err
 	}
@@ -120,4 +119,46 @@ func FindAlert(alerts []Alert, want Labels) (Alert, error) {
 		}
 	}
 	return Alert{}, fmt.Errorf("no alert has %v among %v", want, alerts)
+}
+
+// StateMetrics is where StartStateMetrics has kube-state-metrics listen.
+const StateMetrics = "127.0.0.1:8081"
+
+// StartStateMetrics runs kube-state-metrics on the node.
+func (n *Node) StartStateMetrics() {
+	n.t.Helper()
+	program, err := n.run(nil, "state-metrics")
+	n.must(err)
+	n.WriteFile("/usr/bin/kube-state-metrics", n.read(program))
+	n.Sh(`chmod +x /usr/bin/kube-state-metrics
+		systemd-run -u state-metrics kube-state-metrics --kubeconfig=$KUBECONFIG --resources=nodes,daemonsets \
+			--host=127.0.0.1 --port=8081 --telemetry-host=127.0.0.1 --telemetry-port=8082`)
+}
+
+// Held is the observation that Alertmanager has such an alert, and inhibits it.
+func (m *Monitoring) Held(want Labels) func() error {
+	return func() error {
+		alerts, err := getJSON[[]Alert](m.n.anonymous, "http://127.0.0.1:9093/api/v2/alerts?active=false&silenced=false&unprocessed=false&inhibited=true")
+		if err == nil {
+			_, err = FindAlert(alerts, want)
+		}
+		return err
+	}
+}
+
+// Quiet is the observation that Prometheus answers, and has no such alert.
+func (m *Monitoring) Quiet(want Labels) func() error {
+	return func() error {
+		alerts, err := m.alerts()
+		if alert, missing := FindAlert(alerts, want); missing == nil {
+			return fmt.Errorf("it has %v", alert)
+		}
+		return err
+	}
+}
+
+func (m *Monitoring) alerts() ([]Alert, error) {
+	type answer struct{ Data struct{ Alerts []Alert } }
+	got, err := getJSON[answer](m.n.anonymous, "http://127.0.0.1:9090/api/v1/alerts")
+	return got.Data.Alerts, err
 }

@@ -10,51 +10,52 @@ import (
 	"runtime"
 )
 
-// Chart is where CopyChart puts the packaged chart on the node.
+// Chart is where CopyChartWithShell puts the packaged chart on the node.
 const Chart = "/root/chart.tgz"
 
-// CopyChart gives the node Helm, the chart and the agent's image, and returns the image's name. It installs nothing.
-func (n *Node) CopyChart() (image string) {
-	n.t.Helper()
-	archive, err := agentArchive()
-	n.must(err)
-	return n.copyChart(archive)
-}
-
-// CopyChartWithShell is CopyChart for an image whose base is BusyBox.
+// CopyChartWithShell gives the node Helm, the chart and an image of the agent whose base is BusyBox, and returns the image's name.
+// It installs nothing.
 func (n *Node) CopyChartWithShell() (image string) {
 	n.t.Helper()
 	archive, err := buildAgent("--build-arg", "BASE=localhost/builder")
 	n.must(err)
-	return n.copyChart(archive)
-}
-
-func (n *Node) copyChart(archive []byte) (image string) {
-	n.t.Helper()
-	_, err := n.run(bytes.NewReader(archive), "load")
+	_, err = n.run(bytes.NewReader(archive), "load")
 	n.must(err)
 	n.pull(agentImage)
-
-	helm, err := exec.LookPath("helm")
-	n.must(err)
-	n.WriteFile("/usr/bin/helm", n.read(helm))
-	n.Sh("chmod +x /usr/bin/helm")
+	n.copyHelm()
 	dir := n.t.TempDir()
-	n.inRepo(helm, "package", "deploy/chart", "--version=1.0.0", "--destination="+dir)
+	n.inRepo("helm", "package", "deploy/chart", "--version=1.0.0", "--destination="+dir)
 	n.WriteFile(Chart, n.read(filepath.Join(dir, "nodetriage-1.0.0.tgz")))
 	return agentImage
 }
 
-// CopyRelease runs `make dist` for this machine's platform, and copies all that it writes into a directory on the node.
+func (n *Node) copyHelm() {
+	n.t.Helper()
+	helm, err := exec.LookPath("helm")
+	n.must(err)
+	n.WriteFile("/usr/bin/helm", n.read(helm))
+	n.Sh("chmod +x /usr/bin/helm")
+}
+
+// CopyRelease runs `make release` for this machine's platform, and copies all that it writes into a directory on the node.
+// It also gives the node Helm, and the release's image as if that had been pulled.
 func (n *Node) CopyRelease(version, onNode string) {
 	n.t.Helper()
+	const repository = "node.test/release"
 	dir := n.t.TempDir()
-	n.inRepo("make", "dist", "DIST="+dir, "VERSION="+version, "PLATFORMS=linux/"+runtime.GOARCH)
+	n.inRepo("make", "release", "DIST="+dir, "VERSION="+version, "PLATFORMS=linux/"+runtime.GOARCH, "REPOSITORY="+repository)
 	files, err := os.ReadDir(dir)
 	n.must(err)
 	for _, file := range files {
 		n.WriteFile(onNode+"/"+file.Name(), n.read(filepath.Join(dir, file.Name())))
 	}
+	n.copyHelm()
+	n.Sh(`set -- ` + onNode + `/*_image.tar
+		if [ -e /usr/bin/crio ]; then
+			buildah tag "$(buildah pull -q "oci-archive:$1")" ` + repository + ":" + version + `
+		else
+			ctr -n k8s.io images import --base-name ` + repository + ` "$1"
+		fi`)
 }
 
 func (n *Node) inRepo(program string, args ...string) {

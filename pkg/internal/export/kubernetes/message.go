@@ -59,7 +59,7 @@ func podMessage(f *report.Finding, result *report.Report, pod *pods.Pod, nodePod
 
 // nodeMessage gives the changes before the fix, and as many of the latest as leave that some room. The Event's annotation has all.
 func nodeMessage(f *report.Finding) string {
-	const roomForFix = 200
+	const roomForFix = 300
 	var changes []string
 	for _, change := range f.Changes {
 		changes = append(changes, change.String()+" at "+change.At.UTC().Format(time.TimeOnly))
