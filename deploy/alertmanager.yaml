@@ -12,7 +12,7 @@ route:
       receiver: page
       repeat_interval: 4h
 
-# A symptom's alert has the label caused_by only while that cause is critical on the same node.
+# A symptom's alert has the label caused_by while that cause is critical on the same node, and for 5 minutes more.
 inhibit_rules:
   - source_matchers: [alertname=~"NodeTriage.+", severity="critical", caused_by=""]
     target_matchers: [alertname=~"NodeTriage.+", caused_by!=""]

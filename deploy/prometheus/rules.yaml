@@ -25,7 +25,7 @@ groups:
             unless on (cluster, node) nodetriage_verdict
           )
 
-      # These two are kept in the same way, so that losing the agent neither ends a silence nor lets a symptom page.
+      # Kept in the same way until an agent reads its Node again, so that losing either does not end a silence.
       - record: node_code:nodetriage_silence_end_timestamp_seconds:max
         expr: |
           max by (cluster, node, code) (nodetriage_silence_end_timestamp_seconds)
@@ -33,12 +33,14 @@ groups:
           (
             node_code:nodetriage_silence_end_timestamp_seconds:max
             and on (cluster, node) (up{job="nodetriage"} or kube_node_info)
-            unless on (cluster, node) nodetriage_verdict
+            unless on (cluster, node) nodetriage_source_up{source="node"} == 1
           )
 
+      # A change of this label restarts the symptom's wait. So it stays for a while, or a cause that comes and goes would
+      # keep both alerts from ever firing.
       - record: node_code:nodetriage_finding_caused_by:max
         expr: |
-          topk by (cluster, node, code) (1, max by (cluster, node, code, caused_by) (nodetriage_finding_caused_by))
+          topk by (cluster, node, code) (1, max by (cluster, node, code, caused_by) (last_over_time(nodetriage_finding_caused_by[5m])))
           or on (cluster, node, code)
           (
             node_code:nodetriage_finding_caused_by:max

@@ -332,7 +332,7 @@ tests:
               runbook_url: https://github.com/nodetriage/nodetriage/blob/main/docs/codes/PLEGUnhealthy.md
       - {eval_time: 30m, alertname: NodeTriageFinding, exp_alerts: *causeAndSymptom}
 
-  - name: a silence holds back one node's alert until it is lifted, or until it expires even if the agent is gone
+  - name: a silence holds back one node's alert until it is lifted, or until it expires even if a new agent cannot read it
     interval: 1m
     input_series:
       - series: nodetriage_finding_active{job="nodetriage", node="lifted", code="DNSLoop", area="dns", scope="node", severity="critical", confidence="confirmed"}
@@ -341,23 +341,35 @@ tests:
         values: _ _ _ 1x6 stale
       - series: nodetriage_silence_end_timestamp_seconds{job="nodetriage", node="lifted", code="DNSLoop"}
         values: _ _ _ 3600x6 stale
-      - series: nodetriage_verdict{job="nodetriage", node="lifted", verdict="node"}
+      - series: nodetriage_source_up{job="nodetriage", node="lifted", source="node"}
         values: 1x30
       - series: up{job="nodetriage", node="lifted"}
         values: 1x30
-      - series: nodetriage_finding_active{job="nodetriage", node="gone", code="DNSLoop", area="dns", scope="node", severity="critical", confidence="confirmed"}
+      - series: nodetriage_finding_active{job="nodetriage", node="blind", code="DNSLoop", area="dns", scope="node", severity="critical", confidence="confirmed"}
+        values: 1x4 stale _ _ 1x30
+      - series: nodetriage_finding_silenced{job="nodetriage", node="blind", code="DNSLoop"}
         values: 1x4 stale
-      - series: nodetriage_finding_silenced{job="nodetriage", node="gone", code="DNSLoop"}
-        values: 1x4 stale
-      - series: nodetriage_silence_end_timestamp_seconds{job="nodetriage", node="gone", code="DNSLoop"}
+      - series: nodetriage_silence_end_timestamp_seconds{job="nodetriage", node="blind", code="DNSLoop"}
         values: 1200x4 stale
-      - series: nodetriage_verdict{job="nodetriage", node="gone", verdict="node"}
-        values: 1x4 stale
-      - series: up{job="nodetriage", node="gone"}
-        values: 1x4 0x30
+      - series: nodetriage_verdict{job="nodetriage", node="blind", verdict="node"}
+        values: 1x4 stale _ _ 1x30
+      - series: nodetriage_source_up{job="nodetriage", node="blind", source="node"}
+        values: 1x4 stale _ _ 0x30
+      - series: up{job="nodetriage", node="blind"}
+        values: 1x4 0 0 0 1x30
     promql_expr_test:
       - {eval_time: 2m, expr: &paging 'count by (node) (ALERTS{alertname="NodeTriageDNS"})', exp_samples: [&lifted {labels: '{node="lifted"}', value: 1}]}
       - {eval_time: 3m, expr: *paging, exp_samples: []}
       - {eval_time: 9m, expr: *paging, exp_samples: []}
       - {eval_time: 19m, expr: *paging, exp_samples: [*lifted]}
-      - {eval_time: 22m, expr: *paging, exp_samples: [*lifted, {labels: '{node="gone"}', value: 1}]}
+      - {eval_time: 22m, expr: *paging, exp_samples: [*lifted, {labels: '{node="blind"}', value: 1}]}
+
+  - name: a cause that never lasts long enough to page does not keep its symptom from paging
+    interval: 1m
+    input_series:
+      - series: nodetriage_finding_active{job="nodetriage", node="a", code="KubeletDown", area="kubelet", scope="node", severity="critical", confidence="confirmed"}
+        values: 1x10
+      - series: nodetriage_finding_caused_by{job="nodetriage", node="a", code="KubeletDown", caused_by="RuntimeDown"}
+        values: 1 stale 1 stale 1 stale 1 stale 1 stale
+    promql_expr_test:
+      - {eval_time: 7m, expr: 'count(ALERTS{code="KubeletDown", alertstate="firing"})', exp_samples: [{labels: "{}", value: 1}]}

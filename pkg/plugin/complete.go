@@ -67,7 +67,7 @@ func (p *program) completeCodes(command *cobra.Command, given []string, prefix s
 		var all []namedCode
 		if name, err := nodeName(given[0]); err == nil && c != nil {
 			if node, err := c.nodeObject(ctx, name); err == nil {
-				all = codesOn(node, p.now)
+				all = append(codesOn(node, p.now), silencesOn(node)...)
 			}
 		}
 		if codes, err := catalog.Load(); err == nil {

@@ -113,7 +113,23 @@ func (p *program) silence(ctx context.Context, s *silencing) error {
 	if !s.lift && node.Annotations[kubeapi.VersionsAnnotation] == "" {
 		p.warn("no agent that knows of silences has written to this Node, so nothing is held back until one runs there")
 	}
-	return terminal.Show(p.stdout, func(page *terminal.Page) { page.Text("", said) })
+	if s.lift {
+		said += stillCovered(node, s.code, p.now)
+	}
+	return terminal.Show(p.stdout, func(page *terminal.Page) { page.Steps("", said) })
+}
+
+// stillCovered says so if a code without a silence of its own is held back by that of its cause.
+func stillCovered(node *corev1.Node, code string, now time.Time) string {
+	delete(node.Annotations, kubeapi.SilencePrefix+code)
+	n := fleet.NodeOf(node, now)
+	for _, f := range n.Findings {
+		at := slices.IndexFunc(n.Silences, func(s kubeapi.Silence) bool { return s.Until.Equal(f.SilencedUntil) })
+		if f.Code == code && at >= 0 {
+			return " It is still held back as a symptom of " + n.Silences[at].Code + ":\n" + safetext.Command("kubectl", "nodetriage", "silence", n.Name, n.Silences[at].Code, "--lift")
+		}
+	}
+	return ""
 }
 
 // knownCode returns the code as the agent spells it. Only the Node can tell the plugin of a site's own codes.
@@ -122,7 +138,11 @@ func (s *silencing) knownCode(node *corev1.Node, now time.Time) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	for _, code := range slices.Concat(codesOn(node, now), silenceable(codes)) {
+	spellings := slices.Concat(silenceable(codes), codesOn(node, now))
+	if s.lift && node.Annotations[kubeapi.SilencePrefix+s.code] != "" { // one that was written by hand may be misspelt
+		return s.code, nil
+	}
+	for _, code := range slices.Concat(spellings, silencesOn(node)) {
 		if strings.EqualFold(code.Code, s.code) {
 			return code.Code, nil
 		}
@@ -141,17 +161,21 @@ func (s *silencing) knownCode(node *corev1.Node, now time.Time) (string, error) 
 // namedCode is a code with a few words about it.
 type namedCode struct{ Code, About string }
 
-// codesOn returns the codes of a Node's findings, silences and history, in that order.
+// codesOn returns the codes of a Node's findings, and then of its history.
 func codesOn(node *corev1.Node, now time.Time) (all []namedCode) {
 	past := fleet.HistoryOf(node.Name, node, nil, now)
 	for _, code := range past.Open {
 		all = append(all, namedCode{code, "holds now"})
 	}
-	for _, s := range kubeapi.Silences(node) {
-		all = append(all, namedCode{s.Code, "has a silence"})
-	}
 	for _, e := range past.Ended {
 		all = append(all, namedCode{e.Code, "has ended"})
+	}
+	return all
+}
+
+func silencesOn(node *corev1.Node) (all []namedCode) {
+	for _, s := range kubeapi.Silences(node) {
+		all = append(all, namedCode{s.Code, "has a silence"})
 	}
 	return all
 }

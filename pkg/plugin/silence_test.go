@@ -28,6 +28,7 @@ func TestSilence(t *testing.T) {
 		"n1 WidgetOops --for=1h30m":            {"WidgetOops is silenced", expired + `,"silence.nodetriage.io/WidgetOops":"2026-03-01T13:30:00Z"`},
 		"n1 Unseen --force":                    {"Unseen is silenced", expired + `,"silence.nodetriage.io/Unseen":"2026-03-01T13:00:00Z"`},
 		"n1 DNSLoop --lift":                    {"DNSLoop is no longer silenced", `"silence.nodetriage.io/DNSLoop":null,` + expired},
+		"n1 WidgetOops --lift":                 {"still held back as a symptom of DNSLoop: kubectl nodetriage silence n1 DNSLoop --lift", expired},
 		"n1 DiskFull --lift":                   {"DiskFull was not silenced", expired},
 	} {
 		api := silencedNode()
@@ -62,4 +63,11 @@ func TestStatusShowsSilences(t *testing.T) {
 	if o.prints(exit.Fault, `"silencedUntil": "2026-03-01T13:00:00Z"`, `"silences": [ { "code": "DNSLoop", "until":`); strings.Contains(o.stdout, "DiskFull") {
 		t.Error("it shows a silence that has expired")
 	}
+}
+
+func TestAMisspeltSilenceIsNotRenewed(t *testing.T) {
+	api := new(fakeAPI)
+	api.addNode("n1", "nodetriage", report.VerdictHealthy).Annotations[kubeapi.SilencePrefix+"dnsloop"] = "2027-01-01T00:00:00Z"
+	api.run(t, "silence n1 dnsloop").prints(exit.Sound, "DNSLoop is silenced")
+	api.run(t, "silence n1 dnsloop --lift").prints(exit.Sound, "dnsloop is no longer silenced")
 }

@@ -3,6 +3,7 @@ package plugin
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -73,4 +74,28 @@ func TestAWorkloadWithoutPods(t *testing.T) {
 	}}
 	api.run(t, "why deployment/web").refuses(exit.CannotTell, "deployment shop/web has no pods: exceeded quota")
 	api.run(t, "why deployment/none").refuses(exit.CannotTell, "kubectl -n shop describe deployment none")
+}
+
+func TestAPodThatRanBesideAFailedOneDoesNotReplaceIt(t *testing.T) {
+	for name, change := range map[string]func(failed, good *corev1.Pod){
+		"started together": func(failed, good *corev1.Pod) { good.CreationTimestamp = failed.CreationTimestamp },
+		"started before it failed": func(failed, _ *corev1.Pod) {
+			failed.Status.ContainerStatuses = []corev1.ContainerStatus{{State: corev1.ContainerState{
+				Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, FinishedAt: metav1.NewTime(now())},
+			}}}
+		},
+		"of another index": func(_, good *corev1.Pod) {
+			good.Annotations = map[string]string{"batch.kubernetes.io/job-completion-index": "2"}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			api := new(fakeAPI)
+			api.addOwned("Job", "load", "failed", time.Hour).Status = corev1.PodStatus{Phase: corev1.PodFailed}
+			api.addOwned("Job", "load", "good", time.Minute).Status = corev1.PodStatus{Phase: corev1.PodSucceeded}
+			change(&api.pods[0], &api.pods[1])
+			if o := api.run(t, "why job/load"); !strings.HasPrefix(o.stdout, "shop/failed:") {
+				t.Errorf("got %+v", o)
+			}
+		})
+	}
 }

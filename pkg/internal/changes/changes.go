@@ -148,7 +148,10 @@ func (t *Tracker) before(since time.Time, listed []report.Change) []report.Chang
 			all = append(all, n.Change)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b report.Change) int { return a.At.Compare(b.At) })
+	// Within one second, a restart is likelier to follow an edit than to come before it.
+	slices.SortStableFunc(all, func(a, b report.Change) int {
+		return cmp.Or(a.At.Compare(b.At), order.TrueFirst(a.Kind != report.ChangeRestart, b.Kind != report.ChangeRestart))
+	})
 	return all
 }
 

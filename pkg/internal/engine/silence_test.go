@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -53,6 +54,11 @@ func TestASilenceHoldsBackTheConditionsOfACodeAndItsSymptoms(t *testing.T) {
 	silence("Hint")
 	expect(t, after(59*time.Minute), "node, Hint silenced, Symptom silenced")
 	expect(t, after(time.Minute), loud)
+
+	// An agent that has read its Node once, and cannot watch it yet.
+	sources.OwnNode.Put(n, snapshot.Reading[ownnode.Facts]{Asked: true, Err: errors.New("refused")})
+	n.state = n.Restore(engine.State{}, []report.Finding{{Code: "Hint", Scope: report.ScopeNode, Since: n.Now, SilencedUntil: n.Now.Add(time.Hour)}}, "")
+	expect(t, after(time.Minute), "node, Hint silenced, Symptom silenced")
 }
 
 func TestEachCodeHasAFirstStepThatAPageCanCarry(t *testing.T) {

@@ -31,6 +31,8 @@ type State struct {
 	drain, heldBack *report.Finding
 	conditions      []custom.Status
 	hurried         []snapshot.Name
+	// silences holds, by code, when each ends.
+	silences map[string]time.Time
 	// troubled says that a source was blind, or that a pod failed.
 	troubled bool
 	// surplus counts, by code, the findings that there was no room for.
@@ -80,8 +82,9 @@ type openFinding struct {
 // Restore returns the state with the findings of an earlier run open in it. Those that are found again keep
 // their start time, and skip their grace period. drained is the code for which the condition was set, or "".
 func (e *Engine) Restore(state State, findings []report.Finding, drained string) State {
-	state.open = slices.Clone(state.open)
+	state.open, state.silences = slices.Clone(state.open), map[string]time.Time{}
 	for _, finding := range findings {
+		state.silences[finding.Code] = finding.SilencedUntil
 		code := e.Codes.Lookup(finding.Code)
 		finding.Severity = cmp.Or(e.Severities[finding.Code], finding.Severity)
 		rated := rating{

@@ -33,6 +33,8 @@ type Replica struct {
 	Detail string `json:"detail"`
 
 	facts pods.Pod
+	// slot is what only a pod that replaces this one has too: an Indexed Job's index, or a DaemonSet's node.
+	slot string
 	// failure is the stage that State stands for.
 	failure failure.Failure
 	// since is when it last became ready or unready, and sandboxed when it got the sandbox that it has.
@@ -68,6 +70,9 @@ func ReplicaOf(pod *corev1.Pod, now time.Time) Replica {
 	r := Replica{
 		Name: word(pod.Name), Node: word(pod.Spec.NodeName), facts: pods.FromAPI(pod),
 		Revision: word(cmp.Or(pod.Labels["pod-template-hash"], pod.Labels["controller-revision-hash"])),
+	}
+	if r.slot = pod.Annotations["batch.kubernetes.io/job-completion-index"]; r.facts.OfDaemonSet() {
+		r.slot = r.Node
 	}
 	r.since = cmp.Or(condition(pod, corev1.PodReady).LastTransitionTime.Time, r.facts.Created)
 	if sandbox := condition(pod, corev1.PodReadyToStartContainers); sandbox.Status == corev1.ConditionTrue {

@@ -6,22 +6,20 @@ import (
 	"time"
 
 	"github.com/nodetriage/nodetriage/pkg/internal/order"
+	"github.com/nodetriage/nodetriage/pkg/internal/pods"
 	"github.com/nodetriage/nodetriage/pkg/report"
 )
 
 // Suspects names the replicas among which the worst is to be found, likeliest first. nodes has what is known of their nodes.
 // Those that fail alike on one node count as one.
 func Suspects(replicas []Replica, nodes map[string]Node, limit int) (names []string) {
-	// An evicted pod or a Job's failed try stays listed, but says nothing of now once a later pod has done well.
-	var lastGood time.Time
+	lastGood := map[string]time.Time{}
 	for i := range replicas {
-		if r := &replicas[i]; r.State == Good && r.facts.Created.After(lastGood) {
-			lastGood = r.facts.Created
+		if r := &replicas[i]; r.State == Good && r.facts.Created.After(lastGood[r.slot]) {
+			lastGood[r.slot] = r.facts.Created
 		}
 	}
-	all := slices.DeleteFunc(slices.Clone(replicas), func(r Replica) bool {
-		return r.Failing() && r.facts.Finished && !r.facts.Deleted && !r.facts.Created.After(lastGood) && !lastGood.IsZero()
-	})
+	all := slices.DeleteFunc(slices.Clone(replicas), func(r Replica) bool { return r.wasReplacedAt(lastGood[r.slot]) })
 	trouble := func(r *Replica) int {
 		if node, known := nodes[r.Node]; known {
 			return node.urgency()
@@ -48,6 +46,13 @@ func Suspects(replicas []Replica, nodes map[string]Node, limit int) (names []str
 		names = append(names, r.Name)
 	}
 	return names[:min(len(names), limit)]
+}
+
+// wasReplacedAt reports whether a pod had failed for good when a good one was created. An evicted pod or a Job's failed try
+// stays listed after that, but says nothing of now.
+func (r *Replica) wasReplacedAt(created time.Time) bool {
+	endedLater := func(c pods.Container) bool { return c.Last != nil && c.Last.Finished.After(created) }
+	return r.Failing() && r.facts.Finished && !r.facts.Deleted && created.After(r.facts.Created) && !slices.ContainsFunc(r.facts.Containers, endedLater)
 }
 
 // IsWorseThan orders answers: the node's fault, then what may be, then any other cause, then a pod that is only starting.

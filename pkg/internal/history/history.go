@@ -17,7 +17,7 @@ import (
 const (
 	maxSize = 4 << 10
 	// One episode fits, with all its changes.
-	maxSummary, maxSubject = 300, 200
+	maxSummary, maxSubject, maxChanges = 300, 200, 6
 	// A finding that comes back this soon goes on with its episode, so one that flaps does not push the others out.
 	soon = 15 * time.Minute
 	// The latest episodes keep their summary.
@@ -134,10 +134,21 @@ func (l *Log) add(e report.Episode) {
 	if at := slices.IndexFunc(l.ended, isSame(&e)); at >= 0 && e.Since.Sub(l.ended[at].Until) < soon {
 		earlier := l.ended[at]
 		e = atItsWorst(e, &earlier)
-		e.Since, e.Changes, e.Returns = earlier.Since, earlier.Changes, earlier.Returns+e.Returns+1
+		e.Since, e.Changes, e.Returns = earlier.Since, joined(earlier.Changes, e.Changes), earlier.Returns+e.Returns+1
 		l.ended = slices.Delete(l.ended, at, at+1)
 	}
 	l.ended = slices.Insert(l.ended, 0, e)
+}
+
+// joined adds what changed before a finding came back, while there is room. What it first began with stays.
+func joined(first, later []report.Change) []report.Change {
+	all := slices.Clone(first)
+	for _, change := range later {
+		if len(all) < maxChanges && !slices.ContainsFunc(all, func(c report.Change) bool { return c.Kind == change.Kind && c.Name == change.Name }) {
+			all = append(all, change)
+		}
+	}
+	return all
 }
 
 func (l *Log) fit() {
@@ -146,6 +157,11 @@ func (l *Log) fit() {
 			l.text = string(kubeapi.Encode(report.History{SchemaVersion: report.SchemaVersion, Ended: l.ended}))
 		}
 		return len(l.text) <= maxSize
+	}
+	for i := len(l.ended) - 1; i >= 0 && !fits(); i-- {
+		if e := &l.ended[i]; slices.ContainsFunc(l.ended, func(cause report.Episode) bool { return cause.Code == e.CausedBy && len(cause.Changes) > 0 }) {
+			e.Changes = nil
+		}
 	}
 	for i := len(l.ended) - 1; i >= inDetail && !fits(); i-- {
 		l.ended[i].Summary = ""

@@ -112,3 +112,34 @@ func FuzzAnyHistoryLeavesRoomForTheNextEpisode(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatChangedBeforeAReturnIsKept(t *testing.T) {
+	var l Log
+	first, again := finding("DNSLoop", report.Warning, 0), finding("DNSLoop", report.Critical, 10)
+	again.Changes = append(again.Changes, report.Change{Kind: report.ChangeRestart, Name: "kubelet", At: at(9)})
+	l.sees(0, first)
+	l.sees(1)
+	l.sees(10, again)
+	l.sees(11)
+	if all := episodes(t, &l); len(all) != 1 || !slices.Equal(all[0].Changes, []report.Change{first.Changes[0], again.Changes[1]}) {
+		t.Errorf("got %+v", all)
+	}
+}
+
+func TestOneIncidentsSymptomsDoNotPushOutTheRest(t *testing.T) {
+	var l Log
+	l.sees(0, finding("Earlier", report.Critical, 0))
+	var incident []report.Finding
+	for i := range 7 {
+		f := finding(fmt.Sprint("Fault", i), report.Critical, 60)
+		if f.Changes = slices.Repeat([]report.Change{{Kind: report.ChangeFile, Name: strings.Repeat("/path", 10), At: at(59)}}, maxChanges); i > 0 {
+			f.CausedBy = "Fault0"
+		}
+		incident = append(incident, f)
+	}
+	l.sees(60, incident...)
+	l.sees(70)
+	if all := episodes(t, &l); len(all) != 8 || all[0].Code != "Fault0" || len(all[0].Changes) != maxChanges || len(all[7].Changes) != 1 {
+		t.Errorf("got %+v", all)
+	}
+}
