@@ -17,7 +17,7 @@ scripts:
   # Further capabilities, such as NET_ADMIN for iptables-save.
   capabilities: []
 
-# For /metrics, /healthz and /readyz, on each node's own addresses.
+# For metrics and the probes, on each node's own addresses.
 port: 20260
 
 # TLS and passwords for that port. See docs/alerts.md.

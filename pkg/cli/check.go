@@ -76,7 +76,7 @@ func (p *program) currentDiagnosis(command *cobra.Command) func() (*capture.File
 			gathering.Scripts = runner.Outcomes
 		}
 		gatherer := sources.NewGatherer(gathering)
-		frugal.UnmapStartUp()
+		frugal.UnmapProgram()
 		s, _ := gatherer.Gather(command.Context())
 		result, _ := settings.Engine.Diagnose(s, engine.State{})
 		changes.NewTracker(root).Describe(command.Context(), s, result.Findings)

@@ -171,7 +171,7 @@ func TestOwnRuleFromTheDocs(t *testing.T) {
 	}
 	_, example, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
-	config := write(t, t.TempDir(), "config.yaml", "disabled: [PLEGUnhealthy]\nseverities: {SwitchLinkLost: warning}\ncodes:\n"+example)
+	config := write(t, t.TempDir(), "config.yaml", "disabled: [PLEGUnhealthy]\nseverities: {SwitchLinkLost: warning}\n"+example)
 	if got := run(t, "", "rules", "test", config); got.status != 0 || !strings.Contains(got.stdout, " 0 failed") {
 		t.Errorf("rules test: %+v", got)
 	}
@@ -179,7 +179,7 @@ func TestOwnRuleFromTheDocs(t *testing.T) {
 	if len(got.Findings) != 1 || got.Findings[0].Subject != "host7" || got.Verdict != report.VerdictAtRisk {
 		t.Errorf("got %+v", got)
 	}
-	broken := write(t, t.TempDir(), "config.yaml", "codes:\n"+strings.Replace(example, `login lost'`, `login complete'`, 1))
+	broken := write(t, t.TempDir(), "config.yaml", strings.Replace(example, `login lost'`, `login complete'`, 1))
 	if got := run(t, "", "rules", "test", broken); got.status != exit.Fault || strings.Count(got.stdout, "FAIL SwitchLinkLost") != 2 {
 		t.Errorf("rules test of a wrong rule: %+v", got)
 	}

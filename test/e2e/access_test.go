@@ -11,7 +11,7 @@ import (
 	"github.com/nodetriage/nodetriage/test/e2e/harness"
 )
 
-// agentsToken holds the shipped RBAC and admission policy to what docs/install.md promises.
+// agentsToken holds the shipped RBAC and admission policy to what docs/security.md promises.
 func agentsToken(n *harness.Node) {
 	n.Apply("{apiVersion: v1, kind: Node, metadata: {name: worker-2}}")
 	n.Sh("kubectl annotate node " + harness.Name + " example.test/owner=platform")

@@ -110,6 +110,10 @@ func Run(ctx context.Context, options Options) error {
 			}
 		}
 		if next := gatherer.Pace(); next != pace {
+			if next > pace { // the start, or some trouble, is over
+				debug.FreeOSMemory()
+				frugal.UnmapProgram()
+			}
 			pace = next
 			ticker.Reset(pace)
 		}
@@ -160,10 +164,6 @@ func (a *agent) update(ctx context.Context, s *snapshot.Snapshot, news bool) {
 			Report: &result, Drain: a.state.Drain(), HeldBack: a.state.HeldBack(), Further: a.state.Conditions(),
 			Pods: sources.Pods.In(s).Value, History: a.history.Annotation(), Versions: a.changes.Versions(),
 		})
-	}
-	if previous == nil {
-		debug.FreeOSMemory()
-		frugal.UnmapStartUp()
 	}
 	switch {
 	case previous != nil:

@@ -80,7 +80,7 @@ func (c *Code) Traits() string {
 		drain = "On a running node it is a warning until a pod fails. " + drain
 	}
 	if c.OnlyPasted {
-		drain = "Only `explain` reports it."
+		drain = "The agent never reports it."
 	}
 	return fmt.Sprintf("Area %s, scope %s, usually %s. %s", c.Area, c.Scope(), c.Severity, drain)
 }

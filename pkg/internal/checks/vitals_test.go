@@ -162,3 +162,16 @@ func TestAKubeletThatGoesByAnotherName(t *testing.T) {
 	n.OwnNode.Value.Ready, n.Logs.Err = ownnode.Condition{Status: corev1.ConditionTrue}, errBlind
 	n.after(time.Second).expect()
 }
+
+// The agent reads a calm node less often, so a check's own timers must not count as trouble.
+func TestASoundNodeIsCalmUntilAPodFails(t *testing.T) {
+	n := newTimeline(t)
+	uid := n.addPod("shop/web")
+	if n.hold(time.Minute); !n.state.IsCalm() {
+		t.Error("a sound node is not calm")
+	}
+	n.pod(uid).Ready, n.pod(uid).Containers = false, []pods.Container{{Name: "app", Waiting: "CreateContainerConfigError", Message: `secret "a" not found`}}
+	if n.after(time.Second); n.state.IsCalm() {
+		t.Error("it is calm while a pod fails")
+	}
+}

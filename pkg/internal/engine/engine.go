@@ -85,7 +85,7 @@ func (e *Engine) Diagnose(s *snapshot.Snapshot, before State) (report.Report, St
 		}
 	}
 	d.next.crashLooping, d.next.victims = d.facts.Roster.CrashLooping(), d.victims()
-	d.next.troubled = d.partlyBlind || len(d.logs.Value.Failures) > 0
+	d.next.troubled = d.next.troubled || d.partlyBlind || d.logs.Value.Urgent || len(d.facts.Roster.Harms) > 0
 
 	result := report.Report{SchemaVersion: report.SchemaVersion, Node: s.Node, Findings: d.correlate(), Sources: s.Sources, Absent: sources.Absent(s)}
 	if result.Sources == nil {

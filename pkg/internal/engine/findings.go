@@ -30,6 +30,7 @@ func (d *decision) Report(f check.Finding) {
 	if f.Grace > 0 {
 		since, enough := d.Lasted(f.Subject, f.Grace)
 		if !enough && !d.takesOver(f.Pods) && !d.continues(d.code, func(r *rating) bool { return r.drains }) {
+			d.next.troubled = true
 			return
 		}
 		if !d.pasted() {

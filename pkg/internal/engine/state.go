@@ -33,7 +33,7 @@ type State struct {
 	hurried         []snapshot.Name
 	// silences holds, by code, when each ends.
 	silences map[string]time.Time
-	// troubled says that a source was blind, or that a pod failed.
+	// troubled says that a source was blind, a pod failed, a line that may raise a finding was logged, or a finding was in its grace period.
 	troubled bool
 	// surplus counts, by code, the findings that there was no room for.
 	surplus map[string]int
@@ -51,9 +51,9 @@ func (s *State) Conditions() []custom.Status { return s.conditions }
 // Hurried returns the readings on which a finding, or a suspicious log line, waits.
 func (s *State) Hurried() []snapshot.Name { return s.hurried }
 
-// IsCalm reports whether every source was read, and nothing is found, suspected or in its grace period.
+// IsCalm reports whether there is no finding, no planned work, and nothing that may soon lead to either.
 func (s *State) IsCalm() bool {
-	return !s.troubled && len(s.open)+len(s.firstSeen)+len(s.hurried)+len(s.work) == 0
+	return !s.troubled && len(s.open)+len(s.work) == 0
 }
 
 // Subjects returns those of a code's findings, also of the ones that a report shows as one.

@@ -20,9 +20,9 @@ func relaxTimers() {
 	_, _, _ = syscall.AllThreadsSyscall(unix.SYS_PRCTL, unix.PR_SET_TIMERSLACK, uintptr(timerSlack), 0)
 }
 
-// UnmapStartUp lets go of the program's own pages, many of which only its initialisers and parsers used. They stay
+// UnmapProgram lets go of the program's own pages, many of which only its start needed. They stay
 // in the kernel's cache, which maps again those that are still needed, and can reclaim the others first.
-func UnmapStartUp() {
+func UnmapProgram() {
 	// In any but a static build, the loader has written to pages that are read-only now.
 	build, _ := debug.ReadBuildInfo()
 	if build == nil || !slices.Contains(build.Settings, debug.BuildSetting{Key: "-buildmode", Value: "exe"}) ||

@@ -4,5 +4,5 @@ package frugal
 
 func relaxTimers() {}
 
-// UnmapStartUp does nothing here.
-func UnmapStartUp() {}
+// UnmapProgram does nothing here.
+func UnmapProgram() {}

@@ -111,7 +111,11 @@ func (g *Gatherer) Gather(ctx context.Context) (latest *snapshot.Snapshot, news 
 		wait = firstWait
 	}
 	// The first source sets the beat for the rest, so that the agent wakes as seldom as it can.
-	round := g.all[0].isDue(now) && (g.Pace() == tick || now.Sub(g.round) >= calmPace*fast-slack)
+	calm := g.Pace() != tick
+	for _, p := range g.all {
+		p.calm(calm)
+	}
+	round := g.all[0].isDue(now) && (!calm || now.Sub(g.round) >= calmPace*fast-slack)
 	if round {
 		g.round = now
 	}

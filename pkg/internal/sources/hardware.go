@@ -87,7 +87,7 @@ func dyingSource() Source {
 
 func routingSource() Source {
 	return Spec[routing.Facts]{
-		Key: Routing, PartOf: string(Network), Every: 2 * medium, Needs: after(Network), Stretch: func(f *routing.Facts) int { return f.Read / 2000 },
+		Key: Routing, PartOf: string(Network), Every: 2 * medium, Costly: true, Needs: after(Network), Stretch: func(f *routing.Facts) int { return f.Read / 2000 },
 		Read: func(o *Options, s *snapshot.Snapshot) Reader[routing.Facts] {
 			// The network's source fails outside the node's namespace, whose routes these would not be.
 			if !isWatchable(o, s) || !Network.In(s).OK() {

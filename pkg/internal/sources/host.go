@@ -79,7 +79,7 @@ func censusSource(o *Options) Source {
 	// A sosreport has /proc without descriptors, which would count as none.
 	_, noDescriptors := o.Root.Stat("/proc/1/fd")
 	return Spec[limits.Census]{
-		Key: Census, PartOf: string(Limits), Every: 2 * medium, Patience: longestInterval, Needs: after(Daemons),
+		Key: Census, PartOf: string(Limits), Every: 2 * medium, Costly: true, Patience: longestInterval, Needs: after(Daemons),
 		Stretch: func(c *limits.Census) int { return c.Cost / 1500 },
 		Read: func(o *Options, _ *snapshot.Snapshot) Reader[limits.Census] {
 			if !o.Root.Live() && noDescriptors != nil {

@@ -13,7 +13,7 @@ import (
 
 func mountsSource() Source {
 	return Spec[mounts.Facts]{
-		Key: Mounts, Every: medium, Needs: after(Daemons), Stretch: func(f *mounts.Facts) int { return min(f.Total/200, 2) + f.Total/5000 },
+		Key: Mounts, Every: medium, Costly: true, Needs: after(Daemons), Stretch: func(f *mounts.Facts) int { return min(f.Total/200, 2) + f.Total/5000 },
 		Read: func(o *Options, s *snapshot.Snapshot) Reader[mounts.Facts] {
 			kubelet := &Daemons.In(s).Value.Kubelet
 			return func(context.Context) (mounts.Facts, error) {

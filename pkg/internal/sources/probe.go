@@ -22,6 +22,8 @@ type probe[T any] struct {
 	mayStartLate bool
 	// hurried keeps stretch from going beyond a minute.
 	hurried bool
+	// relaxed multiplies the interval by calmPace.
+	relaxed bool
 
 	snapshot.Reading[T]
 	guard   host.Guard[T]
@@ -43,6 +45,9 @@ func (p *probe[T]) due(now time.Time) bool {
 		interval = min(interval, 2*fast)
 	} else if p.stretch != nil {
 		interval = min(interval*time.Duration(max(p.stretch(&p.Value), 1)), longestInterval)
+	}
+	if p.relaxed {
+		interval = min(calmPace*interval, longestInterval)
 	}
 	if p.hurried {
 		interval = min(interval, slow)

@@ -23,6 +23,8 @@ type Spec[T any] struct {
 	// Every is its pace. Stretch, if set, multiplies that by what the latest value cost to read.
 	Every   time.Duration
 	Stretch func(*T) int
+	// Costly has it read calmPace times less often while the node is calm.
+	Costly bool
 	// Patience is how long a read may take before the source is blind; 0 means 30 seconds.
 	Patience time.Duration
 	// Needs are the sources to read first.
@@ -76,6 +78,7 @@ type poller interface {
 	everyTick() bool
 	isDue(now time.Time) bool
 	hurry(bool)
+	calm(bool)
 	// prepare returns the poll to make, or nil. A poll waits until its context ends, and says whether it has news.
 	prepare(ctx context.Context, o *Options, s *snapshot.Snapshot) func(waiting context.Context) bool
 	store(*Options, *snapshot.Snapshot)
@@ -96,6 +99,8 @@ func (p *polled[T]) everyTick() bool          { return p.Every <= tick }
 func (p *polled[T]) isDue(now time.Time) bool { return p.probe.pending || p.probe.due(now) }
 
 func (p *polled[T]) hurry(hurried bool) { p.probe.hurried = hurried }
+
+func (p *polled[T]) calm(calm bool) { p.probe.relaxed = calm && p.Costly }
 
 func (p *polled[T]) prepare(ctx context.Context, o *Options, s *snapshot.Snapshot) func(context.Context) bool {
 	read, now := p.Read(o, s), s.Now
