@@ -4,7 +4,6 @@ package agent
 import (
 	"context"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -110,9 +109,8 @@ func Run(ctx context.Context, options Options) error {
 			}
 		}
 		if next := gatherer.Pace(); next != pace {
-			if next > pace { // the start, or some trouble, is over
-				debug.FreeOSMemory()
-				frugal.UnmapProgram()
+			if next > pace {
+				frugal.Rest()
 			}
 			pace = next
 			ticker.Reset(pace)
@@ -164,6 +162,9 @@ func (a *agent) update(ctx context.Context, s *snapshot.Snapshot, news bool) {
 			Report: &result, Drain: a.state.Drain(), HeldBack: a.state.HeldBack(), Further: a.state.Conditions(),
 			Pods: sources.Pods.In(s).Value, History: a.history.Annotation(), Versions: a.changes.Versions(),
 		})
+	}
+	if len(result.Findings) > 0 && (previous == nil || len(previous.report.Findings) == 0) {
+		frugal.Work()
 	}
 	switch {
 	case previous != nil:

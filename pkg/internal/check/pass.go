@@ -54,6 +54,8 @@ type Engine interface {
 	Previous() []Found
 	// Earlier returns this diagnosis's findings of the codes that the check follows.
 	Earlier() []Found
+	// AnyEarlier reports whether one of those fits. It copies none, so it can be asked for each pod.
+	AnyEarlier(fits func(*Found) bool) bool
 	// Lasted notes that a state is seen. It says since when it has been without a break, and whether that is long enough.
 	Lasted(subject string, grace time.Duration) (since time.Time, enough bool)
 
@@ -92,14 +94,15 @@ func (p *Pass) FindingOf(code string) *Found {
 
 // IsListed reports whether a finding that the check follows already accounts for a pod's failing.
 func (p *Pass) IsListed(pod *pods.Pod) bool {
-	return slices.ContainsFunc(p.Earlier(), func(f Found) bool {
-		return (f.Scope == report.ScopeWorkload || f.Stage != "") && slices.Contains(f.Pods, pod.Key())
+	key := pod.Key()
+	return p.AnyEarlier(func(f *Found) bool {
+		return (f.Scope == report.ScopeWorkload || f.Stage != "") && slices.Contains(f.Pods, key)
 	})
 }
 
 // IsReported reports whether a code that the check follows has a finding about the subject.
 func (p *Pass) IsReported(code, subject string) bool {
-	return slices.ContainsFunc(p.Earlier(), func(f Found) bool { return f.Code == code && f.Subject == subject })
+	return p.AnyEarlier(func(f *Found) bool { return f.Code == code && f.Subject == subject })
 }
 
 // Logged returns the first of the code's signals that is enough for a finding, or nil.

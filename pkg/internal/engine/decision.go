@@ -101,13 +101,25 @@ func (d *decision) Previous() (found []check.Found) {
 
 func (d *decision) Earlier() (found []check.Found) {
 	for i := range d.next.open {
-		open := &d.next.open[i]
-		followed := d.followsAll && open.Code != d.code.Code || slices.Contains(d.follows, open.Code) || d.code.Scope() == report.ScopeWorkload && open.Scope == report.ScopeNode
-		if followed && d.Codes.Lookup(open.Code).BuiltIn {
+		if open := &d.next.open[i]; d.isFollowed(open) {
 			found = append(found, open.Found)
 		}
 	}
 	return found
+}
+
+func (d *decision) AnyEarlier(fits func(*check.Found) bool) bool {
+	for i := range d.next.open {
+		if open := &d.next.open[i]; d.isFollowed(open) && fits(&open.Found) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *decision) isFollowed(open *openFinding) bool {
+	followed := d.followsAll && open.Code != d.code.Code || slices.Contains(d.follows, open.Code) || d.code.Scope() == report.ScopeWorkload && open.Scope == report.ScopeNode
+	return followed && d.Codes.Lookup(open.Code).BuiltIn
 }
 
 func (d *decision) Lasted(subject string, grace time.Duration) (since time.Time, enough bool) {

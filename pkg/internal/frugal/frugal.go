@@ -8,9 +8,21 @@ import (
 )
 
 // KeepHeapSmall has garbage collected early. Little is live, so that costs little CPU time.
-func KeepHeapSmall() {
+func KeepHeapSmall() { collectAt(50) }
+
+// Rest gives back what the start or some trouble has used, and keeps the heap smaller still: a calm node makes little garbage.
+func Rest() {
+	collectAt(35)
+	debug.FreeOSMemory()
+	UnmapProgram()
+}
+
+// Work spends a few MiB to save CPU time, which a node in trouble may be short of.
+func Work() { collectAt(100) }
+
+func collectAt(percent int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(percent)
 	}
 }
 

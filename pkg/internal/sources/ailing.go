@@ -27,6 +27,7 @@ func ailingSource() Source {
 	var m meter
 	return Spec[snapshot.Ailing]{
 		Key: Ailing, PartOf: string(Memory), Every: medium, Transient: true, Needs: after(Pods, Memory, OwnNode, Network),
+		Stretch: func(a *snapshot.Ailing) int { return min(len(a.Pods)/10, 2) },
 		Read: func(o *Options, s *snapshot.Snapshot) Reader[snapshot.Ailing] {
 			ailing, node := ailingPods(s), &OwnNode.In(s).Value
 			short := node.MemoryPressure.True() || node.PIDPressure.True() || len(ailing) > 0 && len(Memory.In(s).Value.Contended()) > 0

@@ -26,7 +26,7 @@ func Pods() check.Check {
 }
 
 func isAccountedFor(p *check.Pass, h *roster.Harm) bool {
-	return p.IsListed(h.Of) || h.Of.Deleted && slices.ContainsFunc(p.Earlier(), func(f check.Found) bool { return slices.Contains(f.Pods, h.Pod) })
+	return p.IsListed(h.Of) || h.Of.Deleted && p.AnyEarlier(func(f *check.Found) bool { return slices.Contains(f.Pods, h.Pod) })
 }
 
 // describe words the finding of one namespace's pods. alone says that no other namespace's fail in that way.

@@ -1,7 +1,6 @@
 package kubelet
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +85,7 @@ func notReady(p *check.Pass) {
 	const grace = 75 * time.Second
 	node := &sources.OwnNode.In(p).Value
 	joining := !node.WasReady && p.WasOpen("") == nil && (p.JustBooted(check.BootGrace) || p.Now.Sub(node.Created) < check.BootGrace)
-	explained := slices.ContainsFunc(p.Earlier(), func(f check.Found) bool { return p.Codes.Lookup(f.Code).NotReady && f.Severity == report.Critical })
+	explained := p.AnyEarlier(func(f *check.Found) bool { return p.Codes.Lookup(f.Code).NotReady && f.Severity == report.Critical })
 	if node.Ready.True() {
 		p.RuleOut()
 		return

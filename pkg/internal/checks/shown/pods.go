@@ -158,7 +158,7 @@ func AddOn() check.Check {
 				fails = "runs, but is not ready"
 			}
 			unready := pod.Age > 0 && c.Running && !c.Ready && !pod.Finished && !isNew(p, pod)
-			listed := slices.ContainsFunc(p.Earlier(), func(f check.Found) bool { return slices.Contains(f.Pods, pod.Key()) })
+			listed := p.AnyEarlier(func(f *check.Found) bool { return slices.Contains(f.Pods, pod.Key()) })
 			if pod.NetworkAddOn() == "" || !run.Looping && !unready || run.Ending == roster.OwnFault || listed {
 				continue
 			}

@@ -43,7 +43,7 @@ func CrashLoop() check.Check {
 
 // causeIsKnown reports whether a line about some pod's crashes adds nothing to the findings so far.
 func causeIsKnown(p *check.Pass, s *check.Signal) bool {
-	return len(s.Pods) == 0 && slices.ContainsFunc(p.Earlier(), func(f check.Found) bool {
+	return len(s.Pods) == 0 && p.AnyEarlier(func(f *check.Found) bool {
 		return f.Scope == report.ScopeWorkload || f.Confidence == report.Confirmed && p.Codes.Lookup(f.Code).Reaches(p.Code) != nil
 	})
 }

@@ -3,6 +3,7 @@ package cgroups
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,12 +64,12 @@ func (t *Tree) children(group string) (groups []string) {
 	return groups
 }
 
-// sum adds up the numbers after a key, in a file of "key value" or "key=value" words. A missing file gives 0.
-func (t *Tree) sum(controller, group, file, key string) (total uint64) {
+// sum adds up the numbers after the keys, in a file of "key value" or "key=value" words. A missing file gives 0.
+func (t *Tree) sum(controller, group, file string, keys ...string) (total uint64) {
 	data, _ := t.root.ReadFile(path.Join(t.dir(controller, group), file))
 	words := strings.Fields(strings.ReplaceAll(string(data), "=", " "))
 	for i := 1; i < len(words); i++ {
-		if words[i-1] == key {
+		if slices.Contains(keys, words[i-1]) {
 			number, _ := strconv.ParseUint(words[i], 10, 64)
 			total += number
 		}
@@ -93,14 +94,13 @@ func (t *Tree) Usage(group string) Usage {
 	u := Usage{Tasks: t.number("pids", group, "pids.current")}
 	if t.unified {
 		u.CPU = time.Duration(t.sum("", group, "cpu.stat", "usage_usec")) * time.Microsecond
-		u.Memory = t.sum("", group, "memory.stat", "anon") + t.sum("", group, "memory.stat", "shmem")
-		u.DiskBytes = t.sum("", group, "io.stat", "rbytes") + t.sum("", group, "io.stat", "wbytes")
+		u.Memory = t.sum("", group, "memory.stat", "anon", "shmem")
+		u.DiskBytes = t.sum("", group, "io.stat", "rbytes", "wbytes")
 		return u
 	}
-	const disk = "blkio.throttle.io_service_bytes_recursive"
 	u.CPU = time.Duration(t.number("cpuacct", group, "cpuacct.usage"))
-	u.Memory = t.sum("memory", group, "memory.stat", "total_rss") + t.sum("memory", group, "memory.stat", "total_shmem")
-	u.DiskBytes = t.sum("blkio", group, disk, "Read") + t.sum("blkio", group, disk, "Write")
+	u.Memory = t.sum("memory", group, "memory.stat", "total_rss", "total_shmem")
+	u.DiskBytes = t.sum("blkio", group, "blkio.throttle.io_service_bytes_recursive", "Read", "Write")
 	return u
 }
 
