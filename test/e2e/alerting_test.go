@@ -121,7 +121,11 @@ func missingAgentIsNamed(n *harness.Node) {
 	n.Eventually("a Node that is to have no agent raises nothing", has(n, `kube_node_info{node="worker-2"} unless on (node) `+fmt.Sprintf(missing, "worker-2")))
 	n.Sh("kubectl label node worker-2 kubernetes.io/os=linux")
 	n.Eventually("the alert names it, and no other", has(n, fmt.Sprintf(missing+" unless on () "+missing, "worker-2", harness.Name)))
-	n.Sh("kubectl delete node worker-2; kubectl -n ops delete pods --field-selector spec.nodeName=worker-2 --force")
+	n.Sh("kubectl delete node worker-2")
+	// The DaemonSet may make one more pod before it learns that the Node is gone.
+	n.Eventually("its pod is gone", succeeds(n, `test "$(kubectl -n ops get daemonset nodetriage -o jsonpath={.status.desiredNumberScheduled})" = 1
+		kubectl -n ops delete pods --field-selector spec.nodeName!=`+harness.Name+` --force
+		test $(kubectl -n ops get pods -o name | wc -l) = 1`))
 }
 
 func alertLastsWhileTheNodeDoes(n *harness.Node) {
@@ -144,7 +148,7 @@ func alertsAndDashboard(n *harness.Node, prometheus string) {
 func unreadyAgentIsScraped(n *harness.Node) {
 	n.Sh(`
 		systemctl stop kubelet
-		kubectl -n ops patch $(kubectl -n ops get pods -o name) --subresource=status \
+		kubectl -n ops patch $(kubectl -n ops get pods -o name --field-selector spec.nodeName=` + harness.Name + `) --subresource=status \
 			-p '{"status": {"conditions": [{"type": "Ready", "status": "False"}]}}'`)
 	defer n.Sh("systemctl start kubelet")
 	n.Eventually("discovery has seen it, and the target is up", succeeds(n, "curl -fsS http://"+podMonitorPrometheus+`/api/v1/targets?state=active |
