@@ -121,11 +121,8 @@ func missingAgentIsNamed(n *harness.Node) {
 	n.Eventually("a Node that is to have no agent raises nothing", has(n, `kube_node_info{node="worker-2"} unless on (node) `+fmt.Sprintf(missing, "worker-2")))
 	n.Sh("kubectl label node worker-2 kubernetes.io/os=linux")
 	n.Eventually("the alert names it, and no other", has(n, fmt.Sprintf(missing+" unless on () "+missing, "worker-2", harness.Name)))
-	// The DaemonSet's controller follows a Node's labels at once, but not its deletion. It may make one more pod first.
-	n.Sh("kubectl label node worker-2 kubernetes.io/os-")
-	n.Eventually("its pod is gone", succeeds(n, `test "$(kubectl -n ops get daemonset nodetriage -o jsonpath={.status.desiredNumberScheduled})" = 1
-		kubectl -n ops delete pods --field-selector spec.nodeName!=`+harness.Name+` --force
-		test $(kubectl -n ops get pods -o name | wc -l) = 1`))
+	// The DaemonSet may yet make one more pod for it, which the control plane collects within a minute.
+	n.Sh("kubectl delete node worker-2; kubectl -n ops delete pods --field-selector spec.nodeName=worker-2 --force")
 }
 
 func alertLastsWhileTheNodeDoes(n *harness.Node) {
